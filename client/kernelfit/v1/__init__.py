@@ -1,0 +1,1 @@
+"""Generated from proto/kernelfit/v1 by `make stubs`."""

@@ -1,0 +1,1 @@
+"""The kernelfit service: everything between a gRPC request and its reports."""

@@ -1,0 +1,1 @@
+"""LLVM and clang: the only code that runs them."""

@@ -1,0 +1,29 @@
+"""Failures that belong to one input or kernel. Each becomes the status of a report, and the batch goes on."""
+
+
+class AnalysisError(Exception):
+    """The message is shown to the user: it names the cause and, where there is one, the way out."""
+
+
+class InputError(AnalysisError):
+    """The input is empty, malformed, ambiguous or refused."""
+
+
+class NoKernelsError(InputError):
+    """The input is in no known format, or holds no GPU kernel. In a directory such a file is skipped."""
+
+
+class CompileError(AnalysisError):
+    """A compiler rejected the input for this target, or crashed on it."""
+
+
+class LimitError(AnalysisError):
+    """The input is past a stated limit of size or nesting."""
+
+
+class ToolMissingError(AnalysisError):
+    """The service lacks a program that this input needs. Never cached."""
+
+
+class OutOfTimeError(AnalysisError):
+    """A compiler was stopped at the job's deadline. Never cached."""

@@ -1,0 +1,1 @@
+"""Generated from proto/kernelfit_service/v1 by `make stubs`."""
