@@ -1,0 +1,1 @@
+"""Advice is an experiment: propose a change, apply it, recompile, and compare."""
