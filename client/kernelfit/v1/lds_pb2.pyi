@@ -146,6 +146,7 @@ class Lds(_message.Message):
     NARROW_MULTIPLIES_FIELD_NUMBER: _builtins.int
     NARROW_MULTIPLIES_OMITTED_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    VARIABLES_FIELD_NUMBER: _builtins.int
     instructions: _builtins.int
     """LDS loads and stores as compiled; a model's count if `instructions_estimated`. Unset on Mali."""
     instructions_fused: _builtins.int
@@ -196,6 +197,10 @@ class Lds(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Sentences for the reader: what was assumed, and which figures rest on unconfirmed facts."""
 
+    @_builtins.property
+    def variables(self) -> _containers.RepeatedCompositeFieldContainer[Global___LdsVariable]:
+        """The LDS variables that the kernel or its callees declare, the largest first; at most 8."""
+
     def __init__(
         self,
         *,
@@ -217,10 +222,11 @@ class Lds(_message.Message):
         narrow_multiplies: _abc.Iterable[Global___NarrowMultiply] | None = ...,
         narrow_multiplies_omitted: _builtins.int = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        variables: _abc.Iterable[Global___LdsVariable] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_instructions", b"_instructions", "_instructions_already_fused", b"_instructions_already_fused", "_instructions_fused", b"_instructions_fused", "_unknown_bank_conflicts", b"_unknown_bank_conflicts", "_worst_bank_conflict", b"_worst_bank_conflict", "_worst_known_bank_conflict", b"_worst_known_bank_conflict", "instructions", b"instructions", "instructions_already_fused", b"instructions_already_fused", "instructions_fused", b"instructions_fused", "unknown_bank_conflicts", b"unknown_bank_conflicts", "worst_bank_conflict", b"worst_bank_conflict", "worst_known_bank_conflict", b"worst_known_bank_conflict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_instructions", b"_instructions", "_instructions_already_fused", b"_instructions_already_fused", "_instructions_fused", b"_instructions_fused", "_unknown_bank_conflicts", b"_unknown_bank_conflicts", "_worst_bank_conflict", b"_worst_bank_conflict", "_worst_known_bank_conflict", b"_worst_known_bank_conflict", "accesses", b"accesses", "accesses_omitted", b"accesses_omitted", "bank_conflicts", b"bank_conflicts", "bank_conflicts_omitted", b"bank_conflicts_omitted", "fusions", b"fusions", "fusions_omitted", b"fusions_omitted", "instructions", b"instructions", "instructions_already_fused", b"instructions_already_fused", "instructions_estimated", b"instructions_estimated", "instructions_fused", b"instructions_fused", "narrow_multiplies", b"narrow_multiplies", "narrow_multiplies_omitted", b"narrow_multiplies_omitted", "near_misses", b"near_misses", "near_misses_omitted", b"near_misses_omitted", "notes", b"notes", "unknown_bank_conflicts", b"unknown_bank_conflicts", "worst_bank_conflict", b"worst_bank_conflict", "worst_known_bank_conflict", b"worst_known_bank_conflict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_instructions", b"_instructions", "_instructions_already_fused", b"_instructions_already_fused", "_instructions_fused", b"_instructions_fused", "_unknown_bank_conflicts", b"_unknown_bank_conflicts", "_worst_bank_conflict", b"_worst_bank_conflict", "_worst_known_bank_conflict", b"_worst_known_bank_conflict", "accesses", b"accesses", "accesses_omitted", b"accesses_omitted", "bank_conflicts", b"bank_conflicts", "bank_conflicts_omitted", b"bank_conflicts_omitted", "fusions", b"fusions", "fusions_omitted", b"fusions_omitted", "instructions", b"instructions", "instructions_already_fused", b"instructions_already_fused", "instructions_estimated", b"instructions_estimated", "instructions_fused", b"instructions_fused", "narrow_multiplies", b"narrow_multiplies", "narrow_multiplies_omitted", b"narrow_multiplies_omitted", "near_misses", b"near_misses", "near_misses_omitted", b"near_misses_omitted", "notes", b"notes", "unknown_bank_conflicts", b"unknown_bank_conflicts", "variables", b"variables", "worst_bank_conflict", b"worst_bank_conflict", "worst_known_bank_conflict", b"worst_known_bank_conflict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__instructions: _TypeAlias = _typing.Literal["instructions"]  # noqa: Y015
     _WhichOneofArgType__instructions: _TypeAlias = _typing.Literal["_instructions", b"_instructions"]  # noqa: Y015
@@ -248,6 +254,40 @@ class Lds(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__worst_known_bank_conflict) -> _WhichOneofReturnType__worst_known_bank_conflict | None: ...
 
 Global___Lds: _TypeAlias = Lds  # noqa: Y015
+
+@_typing.final
+class LdsVariable(_message.Message):
+    """One variable in LDS."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SIZE_BYTES_FIELD_NUMBER: _builtins.int
+    LOCATION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name in the source where that is recorded, otherwise its symbol."""
+    size_bytes: _builtins.int
+    """Its size in bytes; unset if the launch sets it."""
+    @_builtins.property
+    def location(self) -> _common_pb2.SourceLocation:
+        """Its declaration or, failing that, its first access."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        size_bytes: _builtins.int | None = ...,
+        location: _common_pb2.SourceLocation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_size_bytes", b"_size_bytes", "location", b"location", "size_bytes", b"size_bytes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_size_bytes", b"_size_bytes", "location", b"location", "name", b"name", "size_bytes", b"size_bytes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__size_bytes: _TypeAlias = _typing.Literal["size_bytes"]  # noqa: Y015
+    _WhichOneofArgType__size_bytes: _TypeAlias = _typing.Literal["_size_bytes", b"_size_bytes"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size_bytes) -> _WhichOneofReturnType__size_bytes | None: ...
+
+Global___LdsVariable: _TypeAlias = LdsVariable  # noqa: Y015
 
 @_typing.final
 class LdsAccess(_message.Message):
@@ -575,7 +615,7 @@ class BankRemedy(_message.Message):
     change: _builtins.str
     """The change in words, with its index expression, such as "i + i / 32"."""
     ways: _builtins.int
-    """The array's worst n-way conflict afterwards; 1 if none is left."""
+    """The worst n-way conflict afterwards among the array's known addresses; 1 if none is left."""
     extra_lds_bytes: _builtins.int
     """LDS bytes added to each workgroup; unset if the array's extent is unknown."""
     workgroups_before: _builtins.int
