@@ -10,7 +10,8 @@ from enum import IntEnum
 from typing import Final, final
 
 from kernelfit_service.ir.address_bits import Bits, bounded, combine, either, exactly, resize, signed
-from kernelfit_service.ir.address_ranges import Induction, Ranges, evaluation_order
+from kernelfit_service.ir.address_inductions import Induction
+from kernelfit_service.ir.address_ranges import Ranges, evaluation_order
 from kernelfit_service.ir.model import NO_VALUE, Instruction, Kernel, Loop, Value, ValueKind, Variable
 from kernelfit_service.ir.operations import DISJOINT, Op
 from kernelfit_service.ir.types import TypeKind

@@ -76,4 +76,4 @@ class Congruences:
     def _stays_small(self, value: int) -> bool:
         """Whether it is too small to make a sum or product with another such value wrap."""
         bits = self.ranges.of(value)
-        return bits.width >= 32 and -(1 << 15) < bits.low and bits.high < 1 << 15
+        return bits.width >= 32 and bits.low > -(1 << 15) and bits.high < 1 << 15

@@ -1,4 +1,4 @@
-"""Known bits and ranges of a kernel's integers, and its induction variables. Each is worked out when first asked for."""
+"""Known bits and ranges of a kernel's integers. Each is worked out when first asked for."""
 
 from __future__ import annotations
 
@@ -6,13 +6,12 @@ from collections.abc import Callable, Container
 from typing import Final, final
 
 from kernelfit_service.ir.address_bits import Bits, anything, bounded, combine, either, exactly, extreme, resize
-from kernelfit_service.ir.model import NO_VALUE, Instruction, Kernel, Loop
-from kernelfit_service.ir.operations import DISJOINT, NO_SIGNED_WRAP, Op
+from kernelfit_service.ir.address_inductions import Induction, find_induction
+from kernelfit_service.ir.model import NO_VALUE, Instruction, Kernel
+from kernelfit_service.ir.operations import Op
 from kernelfit_service.ir.types import TypeKind
 
 EXTREMES: Final = frozenset(("smin", "smax", "umin", "umax"))
-# Operations from a loop's phi to its next value. It keeps the search linear in the size of the kernel.
-_LONGEST_STEP: Final = 64
 
 
 def is_binary(op: Op) -> bool:
@@ -37,19 +36,6 @@ def evaluation_order(root: int, inputs: Callable[[int], list[int]], done: Contai
 
 
 @final
-class Induction:
-    """A phi that starts at `start` and, in each iteration, grows by `step` plus each `value * scale` of `strides`."""
-
-    def __init__(self, loop: Loop, start: int) -> None:
-        self.loop = loop
-        self.start = start
-        self.step = 0
-        # The values do not change in the loop.
-        self.strides: list[tuple[int, int]] = []
-        self.may_wrap = False
-
-
-@final
 class Ranges:
     """Facts that hold wherever a value is defined. They rest on the input alone, never on an assumed launch."""
 
@@ -68,7 +54,7 @@ class Ranges:
 
     def induction(self, phi: Instruction) -> Induction | None:
         if phi.result not in self._inductions:
-            self._inductions[phi.result] = self._find_induction(phi)
+            self._inductions[phi.result] = find_induction(self.kernel, phi)
         return self._inductions[phi.result]
 
     def inputs(self, value: int) -> list[int]:
@@ -93,7 +79,10 @@ class Ranges:
         if max(phi.blocks) < phi.block:
             return phi.operands
         induction = self.induction(phi)
-        return [] if induction is None else [induction.start, *[value for value, _ in induction.strides]]
+        if induction is None:
+            return []
+        limits = [] if induction.limit == NO_VALUE else [induction.limit]
+        return [induction.start, *limits, *[value for value, _ in induction.strides]]
 
     def _evaluate(self, value_id: int) -> Bits:
         value = self.kernel.values[value_id]
@@ -138,52 +127,22 @@ class Ranges:
         limits = anything(width)
         low = start.low if step.low >= 0 and not induction.may_wrap else limits.low
         high = start.high if step.high <= 0 and not induction.may_wrap else limits.high
+        if induction.limit != NO_VALUE:
+            low, high = _within_test(induction.test, start, step, self._bits[induction.limit], low, high)
         kept = step.alignment - 1
         return bounded(width, low, high, start.zeros & kept, start.ones & kept)
 
-    def _find_induction(self, phi: Instruction) -> Induction | None:
-        loop = self.kernel.blocks[phi.block].loop
-        if loop is None or loop.header != phi.block or loop.irreducible:
-            return None
-        starts = {value for value, block in zip(phi.operands, phi.blocks, strict=True) if not loop.contains(block)}
-        nexts = {value for value, block in zip(phi.operands, phi.blocks, strict=True) if loop.contains(block)}
-        if len(starts) != 1 or len(nexts) != 1:
-            return None
-        induction = Induction(loop, starts.pop())
-        value = nexts.pop()
-        for _ in range(_LONGEST_STEP):
-            if value == phi.result:
-                return induction
-            instruction = self.kernel.values[value].instruction
-            value = NO_VALUE if instruction is None else self._step_back(instruction, induction)
-            if value == NO_VALUE:
-                break
-        return None
 
-    def _step_back(self, instruction: Instruction, induction: Induction) -> int:
-        """Adds what the instruction adds to the induction's step, and returns the operand that it adds it to."""
-        op, operands = instruction.op, instruction.operands
-        if op is Op.ADDRESS:
-            previous, added = operands[0], list(zip(operands[1:], instruction.immediates, strict=True))
-            induction.step += instruction.offset
-        elif op is Op.SUB:
-            previous, added = operands[0], [(operands[1], -1)]
-        elif op is Op.ADD or (op is Op.OR and instruction.flags & DISJOINT):
-            side = 0 if self._varies(operands[0], induction.loop) else 1
-            previous, added = operands[side], [(operands[1 - side], 1)]
-        else:
-            return NO_VALUE
-        induction.may_wrap = induction.may_wrap or not instruction.flags & (NO_SIGNED_WRAP | DISJOINT)
-        for value, scale in added:
-            number = self.kernel.values[value].integer
-            if self._varies(value, induction.loop):
-                return NO_VALUE
-            if number is None:
-                induction.strides.append((value, scale))
-            else:
-                induction.step += number * scale
-        return previous
-
-    def _varies(self, value: int, loop: Loop) -> bool:
-        instruction = self.kernel.values[value].instruction
-        return instruction is not None and loop.contains(instruction.block)
+def _within_test(test: str, start: Bits, step: Bits, limit: Bits, low: int, high: int) -> tuple[int, int]:
+    """Narrows a counter's range: after its first iteration it holds only values that passed `test` against `limit`."""
+    if test == "ne" and step.low == step.high == 1 and start.high < limit.low:
+        return start.low, limit.high - 1
+    if test == "ne" and step.low == step.high == -1 and start.low > limit.high:
+        return limit.low + 1, start.high
+    if test in ("ult", "ule") and limit.low >= 0:
+        low = max(low, min(start.low, 0))
+    elif test in ("sgt", "sge"):
+        return max(low, min(start.low, limit.low + int(test == "sgt"))), high
+    elif test not in ("slt", "sle"):
+        return low, high
+    return low, min(high, max(start.high, limit.high - int(test.endswith("t"))))
