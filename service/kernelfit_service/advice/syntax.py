@@ -9,6 +9,8 @@ NAME: Final = rf"(?:[-\w.$]+|{STRING})"
 
 _SYMBOL: Final = re.compile(rf"([%@]{NAME})|{STRING}")
 _NUMBERED: Final = re.compile(rf"([!#]\d+)|{STRING}")
+_BARE_NAME: Final = re.compile(r"[-a-zA-Z._][-\w.]*", re.ASCII)
+_ESCAPE: Final = re.compile(rb"\\([0-9A-F]{2}|\\)")
 _GLOBAL: Final = re.compile(rf"(@{NAME})|{STRING}")
 
 
@@ -33,3 +35,15 @@ def numbered_in(text: str) -> list[str]:
 def defined_global(line: str) -> str:
     """The `@symbol` of a variable's, declaration's or definition's first line."""
     return next(match[1] for match in _GLOBAL.finditer(line) if match[1])
+
+
+def symbol(sigil: str, escaped_name: str) -> str:
+    """As LLVM prints it."""
+    return sigil + (escaped_name if _BARE_NAME.fullmatch(escaped_name) else f'"{escaped_name}"')
+
+
+def plain_name(symbol: str) -> str:
+    """A symbol without its sigil, quotes and escapes."""
+    escaped = symbol[1:].strip('"').encode()
+    name = _ESCAPE.sub(lambda match: b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)]), escaped)
+    return name.decode(errors="replace")
