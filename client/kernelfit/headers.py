@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-_SUFFIXES = frozenset((".cl", ".clc", ".ocl", ".opencl"))
+OPENCL_SUFFIXES = (".cl", ".clc", ".ocl", ".opencl")
+
 _LARGEST_SOURCE = 64 << 20
 _PROBE_BYTES = 1024
 _KERNEL = re.compile(rb"kernel\s+(?:void\b|__attribute__)")
@@ -46,7 +47,7 @@ def _read_opencl(source: Path) -> bytes:
         if b"\0" in file.read(_PROBE_BYTES) or source.stat().st_size > _LARGEST_SOURCE:
             return b""
     text = source.read_bytes()
-    return text if source.suffix.lower() in _SUFFIXES or _KERNEL.search(text) else b""
+    return text if source.suffix.lower() in OPENCL_SUFFIXES or _KERNEL.search(text) else b""
 
 
 def _includes(text: bytes) -> Iterator[tuple[str, bool]]:

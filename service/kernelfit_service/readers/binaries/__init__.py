@@ -1,0 +1,1 @@
+"""Code objects, and the executables, libraries, archives and bundles that hold them."""

@@ -1,0 +1,140 @@
+"""Recognises an input's format by its content, and gives what it holds."""
+
+import functools
+import io
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import IO
+
+from kernelfit_service.errors import InputError, NoKernelsError
+from kernelfit_service.readers import text_kinds, triton
+from kernelfit_service.readers.binaries.containers import BITCODE_MAGICS, HEAD_BYTES, Containers, is_container, whole
+from kernelfit_service.readers.items import Failure, Item, Module, Recorded, Request, Source
+from kernelfit_service.readers.listings import Listings, read_assembly, split_text_bundle
+from kernelfit_service.readers.span import Span
+from kernelfit_service.readers.statistics.log import read_statistics
+from kernelfit_service.readers.target_ids import is_amdgpu, target_in, target_of_file
+
+_HEAD_CHARACTERS = 1 << 20
+_LARGEST_OPENCL_BYTES = 32 << 20
+# Formats that a user may well try, and what to do instead.
+_ELSEWHERE = {
+    b"\x1f\x8b": "it is compressed with gzip; expand it, or pipe it in through zcat",
+    b"\x28\xb5\x2f\xfd": "it is compressed with Zstandard; expand it first",
+    b"\xfd7zXZ": "it is compressed with xz; expand it first",
+    b"!<thin>": "it is a thin archive, which only names its objects; analyse those",
+    b"\x03\x02\x23\x07": "it is SPIR-V, which kernelfit does not read",
+}
+
+
+def name_hint(name: str) -> str:
+    """A name that reads the same as this one. It is empty for most, so a cache can share results among names."""
+    return f"amdhsa-{target_of_file(name)}" if target_of_file(name) else ".cl" * text_kinds.is_opencl_name(name)
+
+
+def read(name: str, content: Path | bytes, attachments: Mapping[str, Path | bytes], request: Request) -> Iterator[Item]:
+    """Raises only if nothing at all can be read: `NoKernelsError` if that is because the input is something else."""
+    span = Span.of(content)
+    items = _with_attachments(_read(name, span, request), attachments)
+    modules: Counter[tuple[str, str]] = Counter()
+    found = False
+    for item in items:
+        found = True
+        if isinstance(item, Module):
+            # Objects that were linked with -r keep a module each, and their kernels may share names.
+            modules[item.member, item.target] += 1
+            if (repeat := modules[item.member, item.target]) > 1:
+                item.member += f"#{repeat}"
+        yield item
+    if not found:
+        raise NoKernelsError(f"no GPU kernel found: {_why_nothing(span)}")
+
+
+def _read(name: str, span: Span, request: Request) -> Iterator[Item]:
+    magic = span.read(0, HEAD_BYTES)
+    if magic.startswith(BITCODE_MAGICS):
+        yield Module(whole(span, "bitcode"))
+        return
+    head = _open_text(span).read(_HEAD_CHARACTERS) if not is_container(magic) or magic.startswith(b"MZ") else "\0"
+    if "\0" in head[:1024]:
+        yield from Containers(span.size, request).read(span)
+    elif text_kinds.TEXT_BUNDLE.match(head):
+        yield from _read_text_bundle(_all_text(span, "a bundle"))
+    elif text_kinds.is_llvm_ir(head):
+        yield Module(_all_text(span, "LLVM IR").encode())
+    elif span.size <= _LARGEST_OPENCL_BYTES and text_kinds.is_opencl(_all_text(span, "OpenCL C")):
+        yield Source(_all_text(span, "OpenCL C").encode())
+    elif text_kinds.is_assembly(head) and text_kinds.begins_as_assembly(head):
+        yield from read_assembly(_all_text(span, "assembly"), request.targets)
+    else:
+        yield from _read_other_text(name, span, head, request)
+
+
+def _read_other_text(name: str, span: Span, head: str, request: Request) -> Iterator[Item]:
+    found = False
+    for item in read_statistics(name, _open_text(span), head, request):
+        found = True
+        yield item
+    if found:
+        return
+    if text_kinds.is_assembly(head):
+        yield from read_assembly(_all_text(span, "assembly"), request.targets)
+    elif text_kinds.is_opencl_name(name) and ("kernel" in head.lower() or "include" in head):
+        # Macros or headers may define its kernels, so only a compiler can tell.
+        yield Source(_all_text(span, "OpenCL C").encode())
+
+
+def _read_text_bundle(text: str) -> Iterator[Item]:
+    for identifier, part in split_text_bundle(text):
+        if not is_amdgpu(identifier):
+            continue
+        try:
+            if text_kinds.is_llvm_ir(part):
+                yield Module(part.encode(), embedded=True, target=target_in(identifier))
+            elif text_kinds.is_assembly(part):
+                yield from read_assembly(part, ())
+        except InputError as error:
+            yield Failure(error, target=target_in(identifier))
+
+
+def _with_attachments(items: Iterator[Item], attachments: Mapping[str, Path | bytes]) -> Iterator[Item]:
+    """A Triton kernel brings its JSON, and a binary also its assembly, which spares it the disassembler."""
+    by_suffix = {name.rpartition(".")[2]: content for name, content in attachments.items()}
+    for item in items:
+        if isinstance(item, Source) or "json" not in by_suffix:
+            yield item
+            continue
+        if isinstance(item, Recorded) and "amdgcn" in by_suffix:
+            item.assembly = functools.partial(_attached_assembly, by_suffix["amdgcn"], item.figures.kernel)
+        yield from triton.join([item], Span.of(by_suffix["json"]).read(0, triton.LARGEST_JSON_BYTES))
+
+
+def _attached_assembly(content: Path | bytes, kernel: str) -> str:
+    return Listings(_all_text(Span.of(content), "assembly"), {kernel}).of(kernel)
+
+
+def _open_text(span: Span) -> IO[str]:
+    """Any line ending reads as a newline. The encoding is UTF-8, or the UTF-16 that PowerShell redirects to."""
+    return io.TextIOWrapper(span.stream(), json.detect_encoding(span.read(0, 4)), errors="replace")
+
+
+def _all_text(span: Span, what: str) -> str:
+    return _open_text(Span.of(whole(span, what))).read()
+
+
+def _why_nothing(span: Span) -> str:
+    head = span.read(0, 1 << 16)
+    if not head.strip():
+        return "the file is empty"
+    if triton.is_metadata(head):
+        return "it is Triton's JSON, which has no register counts, and no AMD binary is beside it"
+    if b'"ORIGIN_' in head:
+        return "it is a kernelfit report, which `kernelfit diff` and `kernelfit check` read"
+    if text_kinds.is_assembly(head.decode(errors="replace")):
+        return "it is AMDGPU assembly that defines none, or is cut short"
+    if is_container(head):
+        return "it is a binary with no AMDGPU code object or offload bundle that holds a kernel"
+    unknown = "it is not LLVM IR, OpenCL C, or AMDGPU assembly or a binary, and has no statistics in a known format"
+    return next((reason for magic, reason in _ELSEWHERE.items() if head.startswith(magic)), unknown)

@@ -1,0 +1,1 @@
+"""The statistics that compilers and drivers print, found anywhere in a text."""

@@ -1,0 +1,129 @@
+"""Finds tables of statistics: CSV with any usual separator, anywhere in a log, and JSON of kernelfit's own fields."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from kernelfit_service.readers.statistics.columns import RowReader, column_name, read_row, recognise
+from kernelfit_service.readers.statistics.record import Parser, Record
+
+_SEPARATORS = ",;\t|"
+_LONGEST_ROW = 1 << 17
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+    return cells
+
+
+class Csv(Parser):
+    """A header holds for every later row, since other output may stand between them."""
+
+    triggers = (b"vgprs", b"registers")
+
+    def __init__(self) -> None:
+        self._separator = ""
+        self._columns: list[str] = []
+        self._table: tuple[str, RowReader] | None = None
+        # A row so far, while a quoted cell runs over several lines.
+        self._open_row = ""
+        self._open_line = 0
+
+    def feed(self, line: str, number: int) -> Iterable[Record]:
+        if self._open_row:
+            line, number, self._open_row = f"{self._open_row}\n{line}", self._open_line, ""
+        elif self._read_header(line):
+            return ()
+        if not self._table or self._separator not in line:
+            return ()
+        cells = _cells(line + "\n", self._separator)
+        if cells and cells[-1].endswith("\n") and len(cells) <= len(self._columns) and line.count("\n") < 8:
+            self._open_row, self._open_line = line, number
+            return ()
+        return self._read_row(cells, number)
+
+    def finish(self) -> Iterable[Record]:
+        if not self._open_row:
+            return ()
+        return (Record(self._open_line, "", problem="a quoted cell has no closing quote"),)
+
+    def _read_header(self, line: str) -> bool:
+        folded = line.lower()
+        if len(line) > _LONGEST_ROW or not ("vgprs" in folded or "registers" in folded) or '":' in line:
+            return False
+        for separator in filter(line.__contains__, _SEPARATORS):
+            columns = [column_name(cell) for cell in _cells(line, separator)]
+            if table := recognise(columns):
+                while not columns[-1]:
+                    columns.pop()
+                self._separator, self._columns, self._table, self.busy = separator, columns, table, True
+                return True
+        return False
+
+    def _read_row(self, cells: list[str], number: int) -> Iterable[Record]:
+        assert self._table
+        width = len(self._columns)
+        fits = len(cells) >= width and not any(cell.strip() for cell in cells[width:])
+        numbers = sum(cell.strip().isdigit() for cell in cells)
+        if fits and (numbers or any(_HAS_DIGIT.match(cell) for cell in cells)):
+            row: dict[str, str] = {}
+            for name, cell in zip(self._columns, cells, strict=False):
+                if name and row.setdefault(name, cell) != cell:
+                    return (Record(number, "", problem=f"ambiguous: two columns are named {name[:40]}"),)
+            return (read_row(number, self._table, row),)
+        if numbers:
+            return (Record(number, "", problem=f"the row has {len(cells)} cells, and its header {width}"),)
+        return ()
+
+
+_HAS_DIGIT = re.compile(r"\s*+-?[\d.,]++\s*+$")
+_JSON_START = re.compile(r'^[ \t]*+(?=\{\s*+"|\[\s*+\{)', re.MULTILINE)
+_JSON_REGISTERS = re.compile(r'"(?:\w{0,10}vector_?registers|vgprs|registers)"\s*+:\s*+"?\d', re.IGNORECASE)
+_BLANK = re.compile(r"\s*+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_LISTS = ("kernels", "reports")
+_SECTIONS = ("resources", "launch")
+
+
+def json_start(head: str) -> int | None:
+    """Where JSON of kernelfit's own fields begins, if the text looks like that."""
+    start = _JSON_START.search(head, 0, 4096)
+    return start.end() if start and _JSON_REGISTERS.search(head) else None
+
+
+def read_json(text: str, position: int) -> Iterator[Record]:
+    """One object for each kernel: alone, one after another, in a list, or in a list under "kernels" or "reports"."""
+    decoder = json.JSONDecoder()
+    line, counted, found = 1, 0, False
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            document, end = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            if found or not position:
+                yield Record(line, "", problem=f"the JSON is cut short or malformed: {error}")
+            return
+        if isinstance(document, dict):
+            document = next((document[key] for key in _LISTS if key in document), [document])
+        for entry in document if isinstance(document, list) else ():
+            row = _flatten(entry) if isinstance(entry, dict) else {}
+            if table := recognise(row):
+                found = True
+                yield read_row(line, table, row)
+            elif "kernel" in row and "origin" not in row:
+                yield Record(line, "", row["kernel"], problem="the entry has no count of vector registers")
+        position = end + len(_BLANK.findall(text[end : end + 4096])[0])
+
+
+def _flatten(entry: dict[str, object]) -> dict[str, str]:
+    parts = [entry, *(part for key in _SECTIONS if isinstance(part := entry.get(key), dict))]
+    return {
+        column_name(_CAMEL_HUMP.sub("_", key)): str(value)
+        for part in parts
+        for key, value in part.items()
+        if not isinstance(value, dict | list)
+    }
