@@ -1,0 +1,5 @@
+"""Private arrays: what is in them, where the compiler put them and why, and where they could live."""
+
+from kernelfit_service.engines.arrays.promotion import promoted_arrays
+
+__all__ = ["promoted_arrays"]
