@@ -27,3 +27,7 @@ class ToolMissingError(AnalysisError):
 
 class OutOfTimeError(AnalysisError):
     """A compiler was stopped at the job's deadline. Never cached."""
+
+
+class CompilerKilledError(Exception):
+    """Something else killed a compiler. That says nothing of the input, so the job is run again."""

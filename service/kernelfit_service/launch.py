@@ -1,13 +1,12 @@
 """The launch that an occupancy holds for: what the caller gave, else what the kernel states, else an assumption."""
 
-import fnmatch
 import math
 from collections.abc import Iterable
 
+from kernelfit.names import matches_kernel
 from kernelfit.v1 import options_pb2, report_pb2
-from kernelfit_service.engines.occupancy import Usage
 from kernelfit_service.errors import InputError
-from kernelfit_service.names import names_of
+from kernelfit_service.names import demangled
 from kernelfit_service.readers.figures import Figures
 from kernelfit_service.targets import GcnTarget, MaliTarget, Target
 
@@ -27,19 +26,10 @@ def check_rules(rules: Iterable[options_pb2.LaunchRule]) -> None:
             raise InputError(f"{rule.dynamic_lds_bytes:,} bytes of dynamic LDS is past {_LARGEST_DYNAMIC_LDS:,}")
 
 
-def matching_rules(kernel: str, rules: Iterable[options_pb2.LaunchRule]) -> list[options_pb2.LaunchRule]:
-    # Brackets are common in demangled names, so they are no wildcard here.
-    return [
-        rule
-        for rule in rules
-        if not rule.pattern
-        or any(fnmatch.fnmatchcase(name, rule.pattern.replace("[", "[[]")) for name in names_of(kernel))
-    ]
-
-
 def settle_launch(report: report_pb2.Report, figures: Figures, rules: Iterable[options_pb2.LaunchRule]) -> None:
     """Fill in `report.launch`, and list what had to be assumed."""
-    matching = matching_rules(figures.kernel, rules)
+    names = figures.kernel, demangled(figures.kernel)
+    matching = [rule for rule in rules if not rule.pattern or matches_kernel(rule.pattern, *names)]
     if figures.max_workgroup_size:
         report.launch.max_workgroup_size = figures.max_workgroup_size
     _settle_size(report, figures, next((tuple(rule.workgroup_size) for rule in matching if rule.workgroup_size), ()))
@@ -47,11 +37,11 @@ def settle_launch(report: report_pb2.Report, figures: Figures, rules: Iterable[o
     _settle_dynamic_lds(report, figures, given_lds)
 
 
-def describe_modes(launch: report_pb2.Launch, target: Target, usage: Usage) -> None:
+def describe_modes(launch: report_pb2.Launch, target: Target, *, cu_mode: bool, trap_handler: bool) -> None:
     if isinstance(target, GcnTarget) and target.has_wgp:
-        launch.cu_mode = usage.cu_mode
+        launch.cu_mode = cu_mode
     if isinstance(target, GcnTarget) and target.trap_handler_scalar_registers:
-        launch.trap_handler = usage.trap_handler
+        launch.trap_handler = trap_handler
 
 
 def _settle_size(report: report_pb2.Report, figures: Figures, given: tuple[int, ...]) -> None:

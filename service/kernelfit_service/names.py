@@ -17,18 +17,3 @@ def demangled(symbol: str) -> str:
         return pycxxfilt.demangle(symbol) or ""
     except ValueError:
         return ""
-
-
-def names_of(symbol: str) -> tuple[str, ...]:
-    """Each name by which a pattern may select a kernel."""
-    full = demangled(symbol)
-    return (symbol, full, _without_signature(full)) if full else (symbol,)
-
-
-def _without_signature(name: str) -> str:
-    depth = 0
-    for position in range(len(name) - 1, -1, -1):
-        depth += (name[position] == ")") - (name[position] == "(")
-        if name[position] == "(" and not depth:
-            return name[:position].removeprefix("void ")
-    return name

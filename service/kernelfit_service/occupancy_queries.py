@@ -9,7 +9,7 @@ from kernelfit_service.engines.occupancy.inverse import ceiling
 from kernelfit_service.engines.occupancy.residency import max_accumulation_registers, waves_per_workgroup
 from kernelfit_service.errors import InputError, LimitError
 from kernelfit_service.launch import describe_modes
-from kernelfit_service.targets import Target, all_targets, find_target
+from kernelfit_service.targets import Target, find_target
 
 MAX_TABLE_ROWS = 1_000_000
 # Far above any hardware, and low enough for sums to stay within 32 bits.
@@ -26,7 +26,7 @@ def answer_query(query: occupancy_pb2.OccupancyQuery) -> report_pb2.Report:
     result = occupancy(target, usage, with_sweeps=query.sweeps)
     if allowed := budget(target, usage, _wanted_workgroups(target, usage, query)):
         result.budget.CopyFrom(allowed)
-    given = {name: amounts[name] for name in _AMOUNTS[1:] if query.HasField(name)}
+    given = {field.name: value for field, value in query.ListFields() if field.name in _AMOUNTS[1:]}
     report = report_pb2.Report(
         target=target.id,
         resources=common_pb2.Resources(wave_size=usage.capacity(target).wave_size, **given),
@@ -35,7 +35,7 @@ def answer_query(query: occupancy_pb2.OccupancyQuery) -> report_pb2.Report:
         ),
         occupancy=result,
     )
-    describe_modes(report.launch, target, usage)
+    describe_modes(report.launch, target, cu_mode=usage.cu_mode, trap_handler=usage.trap_handler)
     if not query.HasField("vector_registers"):
         report.assumptions.append("No register count was given, so registers are taken not to limit.")
     if report.launch.HasField("trap_handler") and not query.HasField("scalar_registers"):
@@ -61,7 +61,8 @@ def answer_table(table: occupancy_pb2.OccupancyTable) -> occupancy_pb2.Occupancy
         raise InputError(f"each column needs 1 or {rows} values, but {' and '.join(ragged)}")
     columns = {name: np.array(column, dtype=np.uint32) for name, column in given.items()}
     _check_amounts(int(columns["workgroup_size"].min()), max(int(column.max()) for column in columns.values()))
-    usage = Usage(**{name: column.view(np.int32) for name, column in columns.items()} | _mode(table.mode))
+    signed: dict[str, Any] = {name: column.view(np.int32) for name, column in columns.items()}
+    usage = Usage(**signed, **_mode(table.mode))
     workgroups, waves, limiter_mask = residency_columns(target, usage, rows)
     capacity = usage.capacity(target)
     return occupancy_pb2.OccupancyColumns(
@@ -75,11 +76,7 @@ def answer_table(table: occupancy_pb2.OccupancyTable) -> occupancy_pb2.Occupancy
     )
 
 
-def describe_targets() -> list[target_pb2.Target]:
-    return [_describe(target) for target in all_targets()]
-
-
-def _describe(target: Target) -> target_pb2.Target:
+def describe(target: Target) -> target_pb2.Target:
     capacity = capacity_of(target)
     return target_pb2.Target(
         id=target.id,

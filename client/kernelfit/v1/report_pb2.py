@@ -22,21 +22,26 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from kernelfit.v1 import advice_pb2 as kernelfit_dot_v1_dot_advice__pb2
+from kernelfit.v1 import allocation_pb2 as kernelfit_dot_v1_dot_allocation__pb2
+from kernelfit.v1 import arrays_pb2 as kernelfit_dot_v1_dot_arrays__pb2
 from kernelfit.v1 import common_pb2 as kernelfit_dot_v1_dot_common__pb2
+from kernelfit.v1 import lds_pb2 as kernelfit_dot_v1_dot_lds__pb2
 from kernelfit.v1 import occupancy_pb2 as kernelfit_dot_v1_dot_occupancy__pb2
+from kernelfit.v1 import pressure_pb2 as kernelfit_dot_v1_dot_pressure__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19kernelfit/v1/report.proto\x12\x0ckernelfit.v1\x1a\x19kernelfit/v1/common.proto\x1a\x1ckernelfit/v1/occupancy.proto\"\x80\x03\n\x06Launch\x12\x1b\n\x0eworkgroup_size\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x39\n\x15workgroup_size_source\x18\x02 \x01(\x0e\x32\x1a.kernelfit.v1.LaunchSource\x12\x17\n\x0fworkgroup_shape\x18\x03 \x03(\r\x12\x1f\n\x12max_workgroup_size\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x1e\n\x11\x64ynamic_lds_bytes\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x36\n\x12\x64ynamic_lds_source\x18\x06 \x01(\x0e\x32\x1a.kernelfit.v1.LaunchSource\x12\x14\n\x07\x63u_mode\x18\x07 \x01(\x08H\x03\x88\x01\x01\x12\x19\n\x0ctrap_handler\x18\x08 \x01(\x08H\x04\x88\x01\x01\x42\x11\n\x0f_workgroup_sizeB\x15\n\x13_max_workgroup_sizeB\x14\n\x12_dynamic_lds_bytesB\n\n\x08_cu_modeB\x0f\n\r_trap_handler\"\xff\x03\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12\x0e\n\x06member\x18\x03 \x01(\t\x12\x0e\n\x06kernel\x18\x04 \x01(\t\x12\x12\n\noccurrence\x18\x05 \x01(\r\x12\x16\n\x0e\x64\x65mangled_name\x18\x06 \x01(\t\x12\x0e\n\x06target\x18\x07 \x01(\t\x12$\n\x06origin\x18\x08 \x01(\x0e\x32\x14.kernelfit.v1.Origin\x12\"\n\x05\x65rror\x18\t \x01(\x0b\x32\x13.kernelfit.v1.Error\x12\x10\n\x08\x63ompiler\x18\n \x01(\t\x12(\n\x08language\x18\x0b \x01(\x0e\x32\x16.kernelfit.v1.Language\x12.\n\x08location\x18\x0c \x01(\x0b\x32\x1c.kernelfit.v1.SourceLocation\x12\x14\n\x0cwhat_if_from\x18\r \x01(\t\x12*\n\tresources\x18\x0e \x01(\x0b\x32\x17.kernelfit.v1.Resources\x12$\n\x06launch\x18\x0f \x01(\x0b\x32\x14.kernelfit.v1.Launch\x12*\n\toccupancy\x18\x10 \x01(\x0b\x32\x17.kernelfit.v1.Occupancy\x12\x13\n\x0b\x61ssumptions\x18\x11 \x03(\t\x12\x10\n\x08warnings\x18\x12 \x03(\t\x12\r\n\x05notes\x18\x13 \x03(\t*{\n\x0cLaunchSource\x12\x1d\n\x19LAUNCH_SOURCE_UNSPECIFIED\x10\x00\x12\x17\n\x13LAUNCH_SOURCE_GIVEN\x10\x01\x12\x18\n\x14LAUNCH_SOURCE_KERNEL\x10\x02\x12\x19\n\x15LAUNCH_SOURCE_ASSUMED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19kernelfit/v1/report.proto\x12\x0ckernelfit.v1\x1a\x19kernelfit/v1/advice.proto\x1a\x1dkernelfit/v1/allocation.proto\x1a\x19kernelfit/v1/arrays.proto\x1a\x19kernelfit/v1/common.proto\x1a\x16kernelfit/v1/lds.proto\x1a\x1ckernelfit/v1/occupancy.proto\x1a\x1bkernelfit/v1/pressure.proto\"\x80\x03\n\x06Launch\x12\x1b\n\x0eworkgroup_size\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x39\n\x15workgroup_size_source\x18\x02 \x01(\x0e\x32\x1a.kernelfit.v1.LaunchSource\x12\x17\n\x0fworkgroup_shape\x18\x03 \x03(\r\x12\x1f\n\x12max_workgroup_size\x18\x04 \x01(\rH\x01\x88\x01\x01\x12\x1e\n\x11\x64ynamic_lds_bytes\x18\x05 \x01(\rH\x02\x88\x01\x01\x12\x36\n\x12\x64ynamic_lds_source\x18\x06 \x01(\x0e\x32\x1a.kernelfit.v1.LaunchSource\x12\x14\n\x07\x63u_mode\x18\x07 \x01(\x08H\x03\x88\x01\x01\x12\x19\n\x0ctrap_handler\x18\x08 \x01(\x08H\x04\x88\x01\x01\x42\x11\n\x0f_workgroup_sizeB\x15\n\x13_max_workgroup_sizeB\x14\n\x12_dynamic_lds_bytesB\n\n\x08_cu_modeB\x0f\n\r_trap_handler\"\xbf\x05\n\x06Report\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12\x0e\n\x06member\x18\x03 \x01(\t\x12\x0e\n\x06kernel\x18\x04 \x01(\t\x12\x12\n\noccurrence\x18\x05 \x01(\r\x12\x16\n\x0e\x64\x65mangled_name\x18\x06 \x01(\t\x12\x0e\n\x06target\x18\x07 \x01(\t\x12$\n\x06origin\x18\x08 \x01(\x0e\x32\x14.kernelfit.v1.Origin\x12\"\n\x05\x65rror\x18\t \x01(\x0b\x32\x13.kernelfit.v1.Error\x12\x10\n\x08\x63ompiler\x18\n \x01(\t\x12(\n\x08language\x18\x0b \x01(\x0e\x32\x16.kernelfit.v1.Language\x12.\n\x08location\x18\x0c \x01(\x0b\x32\x1c.kernelfit.v1.SourceLocation\x12\x14\n\x0cwhat_if_from\x18\r \x01(\t\x12*\n\tresources\x18\x0e \x01(\x0b\x32\x17.kernelfit.v1.Resources\x12$\n\x06launch\x18\x0f \x01(\x0b\x32\x14.kernelfit.v1.Launch\x12*\n\toccupancy\x18\x10 \x01(\x0b\x32\x17.kernelfit.v1.Occupancy\x12\x13\n\x0b\x61ssumptions\x18\x11 \x03(\t\x12\x10\n\x08warnings\x18\x12 \x03(\t\x12\r\n\x05notes\x18\x13 \x03(\t\x12(\n\x08pressure\x18\x14 \x01(\x0b\x32\x16.kernelfit.v1.Pressure\x12(\n\x08\x66rontier\x18\x15 \x01(\x0b\x32\x16.kernelfit.v1.Frontier\x12$\n\x06\x61rrays\x18\x16 \x01(\x0b\x32\x14.kernelfit.v1.Arrays\x12\x1e\n\x03lds\x18\x17 \x01(\x0b\x32\x11.kernelfit.v1.Lds\x12$\n\x06\x61\x64vice\x18\x18 \x01(\x0b\x32\x14.kernelfit.v1.Advice*{\n\x0cLaunchSource\x12\x1d\n\x19LAUNCH_SOURCE_UNSPECIFIED\x10\x00\x12\x17\n\x13LAUNCH_SOURCE_GIVEN\x10\x01\x12\x18\n\x14LAUNCH_SOURCE_KERNEL\x10\x02\x12\x19\n\x15LAUNCH_SOURCE_ASSUMED\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kernelfit.v1.report_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LAUNCHSOURCE']._serialized_start=1001
-  _globals['_LAUNCHSOURCE']._serialized_end=1124
-  _globals['_LAUNCH']._serialized_start=101
-  _globals['_LAUNCH']._serialized_end=485
-  _globals['_REPORT']._serialized_start=488
-  _globals['_REPORT']._serialized_end=999
+  _globals['_LAUNCHSOURCE']._serialized_start=1331
+  _globals['_LAUNCHSOURCE']._serialized_end=1454
+  _globals['_LAUNCH']._serialized_start=239
+  _globals['_LAUNCH']._serialized_end=623
+  _globals['_REPORT']._serialized_start=626
+  _globals['_REPORT']._serialized_end=1329
 # @@protoc_insertion_point(module_scope)

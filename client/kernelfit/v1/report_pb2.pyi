@@ -8,8 +8,13 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from kernelfit.v1 import advice_pb2 as _advice_pb2
+from kernelfit.v1 import allocation_pb2 as _allocation_pb2
+from kernelfit.v1 import arrays_pb2 as _arrays_pb2
 from kernelfit.v1 import common_pb2 as _common_pb2
+from kernelfit.v1 import lds_pb2 as _lds_pb2
 from kernelfit.v1 import occupancy_pb2 as _occupancy_pb2
+from kernelfit.v1 import pressure_pb2 as _pressure_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -145,6 +150,11 @@ class Report(_message.Message):
     ASSUMPTIONS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    PRESSURE_FIELD_NUMBER: _builtins.int
+    FRONTIER_FIELD_NUMBER: _builtins.int
+    ARRAYS_FIELD_NUMBER: _builtins.int
+    LDS_FIELD_NUMBER: _builtins.int
+    ADVICE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A digest of `input`, `member`, `kernel`, `occurrence` and `target`: the same in every run, and unique within one."""
     input: _builtins.str
@@ -199,6 +209,28 @@ class Report(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """How the figures were obtained, where that is not plain."""
 
+    @_builtins.property
+    def pressure(self) -> _pressure_pb2.Pressure:
+        """Why the register count is what it is. This and the next three are set from DETAIL_EXPLAIN on, where the input
+        holds enough.
+        """
+
+    @_builtins.property
+    def frontier(self) -> _allocation_pb2.Frontier:
+        """What each step of occupancy would cost in spills."""
+
+    @_builtins.property
+    def arrays(self) -> _arrays_pb2.Arrays:
+        """Private arrays: where each is, why, and where it would be best."""
+
+    @_builtins.property
+    def lds(self) -> _lds_pb2.Lds:
+        """LDS accesses: what could be fused, and bank conflicts."""
+
+    @_builtins.property
+    def advice(self) -> _advice_pb2.Advice:
+        """Changes that help, with their figures from a recompile. Set at DETAIL_ADVISE."""
+
     def __init__(
         self,
         *,
@@ -221,10 +253,15 @@ class Report(_message.Message):
         assumptions: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        pressure: _pressure_pb2.Pressure | None = ...,
+        frontier: _allocation_pb2.Frontier | None = ...,
+        arrays: _arrays_pb2.Arrays | None = ...,
+        lds: _lds_pb2.Lds | None = ...,
+        advice: _advice_pb2.Advice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "launch", b"launch", "location", b"location", "occupancy", b"occupancy", "resources", b"resources"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "arrays", b"arrays", "error", b"error", "frontier", b"frontier", "launch", b"launch", "lds", b"lds", "location", b"location", "occupancy", b"occupancy", "pressure", b"pressure", "resources", b"resources"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["assumptions", b"assumptions", "compiler", b"compiler", "demangled_name", b"demangled_name", "error", b"error", "id", b"id", "input", b"input", "kernel", b"kernel", "language", b"language", "launch", b"launch", "location", b"location", "member", b"member", "notes", b"notes", "occupancy", b"occupancy", "occurrence", b"occurrence", "origin", b"origin", "resources", b"resources", "target", b"target", "warnings", b"warnings", "what_if_from", b"what_if_from"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "arrays", b"arrays", "assumptions", b"assumptions", "compiler", b"compiler", "demangled_name", b"demangled_name", "error", b"error", "frontier", b"frontier", "id", b"id", "input", b"input", "kernel", b"kernel", "language", b"language", "launch", b"launch", "lds", b"lds", "location", b"location", "member", b"member", "notes", b"notes", "occupancy", b"occupancy", "occurrence", b"occurrence", "origin", b"origin", "pressure", b"pressure", "resources", b"resources", "target", b"target", "warnings", b"warnings", "what_if_from", b"what_if_from"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from kernelfit.v1 import options_pb2 as _options_pb2
 from kernelfit.v1 import report_pb2 as _report_pb2
 import builtins as _builtins
@@ -19,6 +20,38 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Stage:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _StageEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stage.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    STAGE_UNSPECIFIED: _Stage.ValueType  # 0
+    """A file as the caller gave it."""
+    STAGE_OPENCL: _Stage.ValueType  # 1
+    """OpenCL C, for targets that can share one run of clang."""
+    STAGE_COMPILE: _Stage.ValueType  # 2
+    """Canonical LLVM IR, for targets that can share one run of the back end."""
+    STAGE_ESTIMATE: _Stage.ValueType  # 3
+    """Canonical LLVM IR, for targets whose figures are estimated."""
+    STAGE_MACHINE_CODE: _Stage.ValueType  # 4
+    """The machine code of one kernel whose figures were recorded."""
+
+class Stage(_Stage, metaclass=_StageEnumTypeWrapper):
+    """How far a job's input has come."""
+
+STAGE_UNSPECIFIED: Stage.ValueType  # 0
+"""A file as the caller gave it."""
+STAGE_OPENCL: Stage.ValueType  # 1
+"""OpenCL C, for targets that can share one run of clang."""
+STAGE_COMPILE: Stage.ValueType  # 2
+"""Canonical LLVM IR, for targets that can share one run of the back end."""
+STAGE_ESTIMATE: Stage.ValueType  # 3
+"""Canonical LLVM IR, for targets whose figures are estimated."""
+STAGE_MACHINE_CODE: Stage.ValueType  # 4
+"""The machine code of one kernel whose figures were recorded."""
+Global___Stage: _TypeAlias = Stage  # noqa: Y015
 
 @_typing.final
 class Blob(_message.Message):
@@ -55,7 +88,7 @@ Global___Blob: _TypeAlias = Blob  # noqa: Y015
 @_typing.final
 class Job(_message.Message):
     """One piece of work. Its outputs depend on nothing but this message, with each path replaced by its content, and the
-    toolchain. They do not hold the input's name, so only that name's last suffix belongs in a cache key.
+    toolchain. They do not hold the input's name, so only its `name_hint` belongs in a cache key.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -66,9 +99,12 @@ class Job(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     OWED_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    stage: Global___Stage.ValueType
+    """What `input` is."""
     @_builtins.property
     def input(self) -> Global___Blob:
-        """The input, or in a follow-up job a module of canonical LLVM IR."""
+        """What to work on."""
 
     @_builtins.property
     def attachments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Blob]:
@@ -101,10 +137,11 @@ class Job(_message.Message):
         options: _options_pb2.AnalyzeOptions | None = ...,
         owed: _abc.Iterable[_report_pb2.Report] | None = ...,
         source: Global___Blob | None = ...,
+        stage: Global___Stage.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["input", b"input", "options", b"options", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "input", b"input", "options", b"options", "owed", b"owed", "source", b"source", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "input", b"input", "options", b"options", "owed", b"owed", "source", b"source", "stage", b"stage", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -67,7 +67,7 @@ def _missed_rules(target: GcnTarget, usage: Usage, printed: int, dynamic_lds_byt
         if per_simd(untrapped, pb.LIMITER_SCALAR_REGISTERS) > scalar:
             yield f"The compiler leaves out the trap handler's {target.trap_handler_scalar_registers} SGPRs per wave."
         if per_simd(untrapped.unpadded(), pb.LIMITER_SCALAR_REGISTERS) < printed:
-            yield f"The compiler's table ignores that {target.scalar_file} SGPRs go in granules of {target.scalar_granule}."
+            yield f"The compiler's SGPR table ignores the file's size and its granule of {target.scalar_granule}."
     by_registers = min(scalar, per_simd(usage, pb.LIMITER_VECTOR_REGISTERS))
     whole = min(allowed[pb.LIMITER_VECTOR_REGISTERS], allowed[pb.LIMITER_SCALAR_REGISTERS])
     if below_printed(whole) and math.ceil(waves_per_simd(target, usage, whole)) < by_registers:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from kernelfit.v1 import occupancy_pb2 as pb
 from kernelfit_service.engines.occupancy.capacity import UNLIMITED, Capacity, Staircase, capacity_of
 from kernelfit_service.targets import GcnTarget, Target
 
-Limiter = pb.Limiter.ValueType
+Limiter: TypeAlias = pb.Limiter.ValueType
 # An int, or a NumPy column of them: the rules below serve one kernel and a million rows alike.
-Amount = Any
+Amount: TypeAlias = Any
 
 
 @dataclass(frozen=True, kw_only=True)
