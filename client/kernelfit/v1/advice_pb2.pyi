@@ -128,6 +128,7 @@ class Measurement(_message.Message):
     WAVES_PER_SIMD_FIELD_NUMBER: _builtins.int
     LDS_INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     WORST_BANK_CONFLICT_FIELD_NUMBER: _builtins.int
+    WORKGROUP_SIZE_FIELD_NUMBER: _builtins.int
     workgroups_per_unit: _builtins.int
     """Whole workgroups on a CU, WGP or core."""
     waves_per_simd: _builtins.float
@@ -136,6 +137,8 @@ class Measurement(_message.Message):
     """LDS loads and stores in the machine code, each counted once however often it runs."""
     worst_bank_conflict: _builtins.int
     """The largest n of any n-way LDS bank conflict. Measured only for items about banks."""
+    workgroup_size: _builtins.int
+    """Work-items per workgroup. Only a conditional item changes it."""
     @_builtins.property
     def resources(self) -> _common_pb2.Resources:
         """Registers, spills, scratch and LDS."""
@@ -148,15 +151,18 @@ class Measurement(_message.Message):
         waves_per_simd: _builtins.float | None = ...,
         lds_instructions: _builtins.int | None = ...,
         worst_bank_conflict: _builtins.int | None = ...,
+        workgroup_size: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__lds_instructions: _TypeAlias = _typing.Literal["lds_instructions"]  # noqa: Y015
     _WhichOneofArgType__lds_instructions: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions"]  # noqa: Y015
     _WhichOneofReturnType__waves_per_simd: _TypeAlias = _typing.Literal["waves_per_simd"]  # noqa: Y015
     _WhichOneofArgType__waves_per_simd: _TypeAlias = _typing.Literal["_waves_per_simd", b"_waves_per_simd"]  # noqa: Y015
+    _WhichOneofReturnType__workgroup_size: _TypeAlias = _typing.Literal["workgroup_size"]  # noqa: Y015
+    _WhichOneofArgType__workgroup_size: _TypeAlias = _typing.Literal["_workgroup_size", b"_workgroup_size"]  # noqa: Y015
     _WhichOneofReturnType__workgroups_per_unit: _TypeAlias = _typing.Literal["workgroups_per_unit"]  # noqa: Y015
     _WhichOneofArgType__workgroups_per_unit: _TypeAlias = _typing.Literal["_workgroups_per_unit", b"_workgroups_per_unit"]  # noqa: Y015
     _WhichOneofReturnType__worst_bank_conflict: _TypeAlias = _typing.Literal["worst_bank_conflict"]  # noqa: Y015
@@ -165,6 +171,8 @@ class Measurement(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__lds_instructions) -> _WhichOneofReturnType__lds_instructions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__waves_per_simd) -> _WhichOneofReturnType__waves_per_simd | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__workgroup_size) -> _WhichOneofReturnType__workgroup_size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__workgroups_per_unit) -> _WhichOneofReturnType__workgroups_per_unit | None: ...
     @_typing.overload

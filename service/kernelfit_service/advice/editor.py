@@ -9,9 +9,9 @@ import re
 from collections import defaultdict
 from typing import Final
 
-from kernelfit_service.advice.syntax import NAME, STRING, defined_global, replace_symbols, symbols_in
 from kernelfit_service.ir.model import Block, Instruction, Kernel
 from kernelfit_service.ir.operations import Op
+from kernelfit_service.llvm_text.syntax import NAME, STRING, defined_global, replace_symbols, symbols_in
 
 _RESULT: Final = re.compile(rf"\s*(%{NAME}) = ")
 _NUMBERED_LABEL: Final = re.compile(r"(\d+):")
@@ -95,8 +95,15 @@ class Editor:
 
     def replace_operand(self, instruction: Instruction, old: str, new: str) -> None:
         """Replace a `%local` or `@global` in one instruction, as edited so far."""
-        lines = self._replaced.get(instruction.text_line, [self._lines[instruction.text_line]])
-        self.replace(instruction, *(_substitute(line, {old: new}) for line in lines))
+        self.replace(instruction, *(_substitute(line, {old: new}) for line in self._edited(instruction)))
+
+    def replace_incoming(self, phi: Instruction, block: Block, old: str, new: str) -> None:
+        """Replace the value that a phi takes from one predecessor."""
+        pair = f", {block.label} ]"
+        self.replace(phi, *(line.replace(f"[ {old}{pair}", f"[ {new}{pair}") for line in self._edited(phi)))
+
+    def _edited(self, instruction: Instruction) -> list[str]:
+        return self._replaced.get(instruction.text_line, [self._lines[instruction.text_line]])
 
     def replace_uses(self, old: str, new: str) -> None:
         """Replace a `%local` or `@global` wherever the kernel's body reads it, new lines included."""

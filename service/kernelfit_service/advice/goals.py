@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
-from kernelfit.v1 import options_pb2
-from kernelfit.v1.advice_pb2 import Measurement
+from kernelfit.v1 import advice_pb2, options_pb2
+from kernelfit.v1.advice_pb2 import AdviceTopic, Measurement
 from kernelfit.v1.options_pb2 import Goal
 
 # The waves goal accepts this much new scratch, in bytes per work-item, for one more step: eight spilled registers.
@@ -17,17 +17,19 @@ _CODE_NOISE: Final = 0.05
 @dataclass(frozen=True)
 class _Figure:
     label: str
-    read: Callable[[Measurement], int]
+    read: Callable[[Measurement], float]
     more_is_better: bool = False
 
 
 _WORKGROUPS: Final = _Figure("workgroups", lambda m: m.workgroups_per_unit, more_is_better=True)
+_WAVES: Final = _Figure("waves per SIMD", lambda m: m.waves_per_simd, more_is_better=True)
 _SCRATCH: Final = _Figure("scratch bytes per lane", lambda m: m.resources.scratch_bytes_per_lane)
 _LDS_INSTRUCTIONS: Final = _Figure("LDS instructions", lambda m: m.lds_instructions)
 _CONFLICT: Final = _Figure("worst bank conflict", lambda m: m.worst_bank_conflict)
 _CODE: Final = _Figure("code bytes", lambda m: m.resources.code_bytes)
 _FIGURES: Final = (
     _WORKGROUPS,
+    _WAVES,
     _SCRATCH,
     _LDS_INSTRUCTIONS,
     _CONFLICT,
@@ -38,6 +40,13 @@ _FIGURES: Final = (
     _Figure("LDS bytes", lambda m: m.resources.lds_bytes),
     _CODE,
 )
+_AIMS: Final = {
+    advice_pb2.ADVICE_TOPIC_WAVES: (_WAVES,),
+    advice_pb2.ADVICE_TOPIC_ARRAYS: (_SCRATCH, _WAVES),
+    advice_pb2.ADVICE_TOPIC_SPILLS: (_SCRATCH, _WAVES),
+    advice_pb2.ADVICE_TOPIC_LDS: (_LDS_INSTRUCTIONS,),
+    advice_pb2.ADVICE_TOPIC_BANKS: (_CONFLICT,),
+}
 
 
 @dataclass(frozen=True)
@@ -48,43 +57,40 @@ class Comparison:
     def _gain(self, figure: _Figure) -> float:
         """The improvement as a share of the larger of the two values; negative for a loss."""
         old, new = figure.read(self.before), figure.read(self.after)
-        if figure is _CONFLICT and not (old and new):
+        unknown = figure is _CONFLICT and not (old and new)
+        unlike = figure is _WORKGROUPS and self.before.workgroup_size != self.after.workgroup_size
+        if old == new or unknown or unlike:
             return 0.0
-        return (new - old if figure.more_is_better else old - new) / max(old, new, 1)
+        return (new - old if figure.more_is_better else old - new) / max(old, new)
 
     @property
-    def added_scratch(self) -> int:
-        return _SCRATCH.read(self.after) - _SCRATCH.read(self.before)
+    def adds_scratch(self) -> bool:
+        return self._gain(_SCRATCH) < 0
 
-    @property
-    def gains_workgroups(self) -> bool:
-        return self._gain(_WORKGROUPS) > 0
-
-    @property
-    def is_worth_showing(self) -> bool:
-        """Registers alone are no gain, and nothing is one if the kernel cannot launch."""
-        ends = (_WORKGROUPS, _SCRATCH, _LDS_INSTRUCTIONS, _CONFLICT)
-        return self.after.workgroups_per_unit > 0 and any(self._gain(figure) > 0 for figure in ends)
+    def improves(self, topic: AdviceTopic.ValueType) -> bool:
+        """Whether the change did what it set out to. Nothing is a gain if the kernel cannot launch."""
+        return self.after.workgroups_per_unit > 0 and any(self._gain(figure) > 0 for figure in _AIMS[topic])
 
     def serves(self, goal: Goal.ValueType) -> bool:
-        if not self.is_worth_showing:
-            return False
-        workgroups, scratch, lds = self._gain(_WORKGROUPS), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
+        waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
+        banks = self._gain(_CONFLICT)
         match goal:
             case options_pb2.GOAL_WAVES:
-                return workgroups > 0 and self.added_scratch <= SPILL_ALLOWANCE
+                return waves > 0 and _SCRATCH.read(self.after) <= _SCRATCH.read(self.before) + SPILL_ALLOWANCE
             case options_pb2.GOAL_SCRATCH:
                 # Halving the scratch is worth any loss of waves; a few bytes are not.
-                return scratch > 0 and 2 * scratch >= -workgroups
+                return scratch > 0 and 2 * scratch >= -waves
             case options_pb2.GOAL_LDS:
-                return scratch >= 0 and lds >= max(0.0, -workgroups) and (lds > 0 or self._gain(_CONFLICT) > 0)
-        return workgroups >= 0 and scratch >= 0 and (lds >= 0 or workgroups > 0 or scratch > 0)
+                return scratch >= 0 and lds >= max(0, -waves) and max(lds, banks) > 0
+        # Other gains must outweigh the code that they add. Scratch is slow enough to be worth it anyway.
+        worth_the_code = scratch > 0 or max(waves, lds, banks) > max(0, -self._gain(_CODE))
+        return waves >= 0 and scratch >= 0 and worth_the_code
 
     def merit(self, goal: Goal.ValueType) -> tuple[float, ...]:
         """Orders changes to one kernel: the greatest is the best."""
-        workgroups, scratch, lds = self._gain(_WORKGROUPS), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
-        own = {options_pb2.GOAL_WAVES: min(scratch, 0), options_pb2.GOAL_SCRATCH: scratch, options_pb2.GOAL_LDS: lds}
-        return self.serves(goal), own.get(goal, scratch), workgroups, scratch, self._gain(_CONFLICT), lds
+        waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
+        first = {options_pb2.GOAL_WAVES: min(scratch, 0), options_pb2.GOAL_LDS: lds}.get(goal, scratch)
+        return self.serves(goal), first, waves, scratch, self._gain(_CONFLICT), lds
 
     def gains(self) -> list[str]:
         return self._changes(1)
@@ -94,7 +100,7 @@ class Comparison:
 
     def _changes(self, sign: int) -> list[str]:
         return [
-            f"{figure.label} {figure.read(self.before)} -> {figure.read(self.after)}"
+            f"{figure.label} {figure.read(self.before):.10g} -> {figure.read(self.after):.10g}"
             for figure in _FIGURES
             if sign * self._gain(figure) > (_CODE_NOISE if figure is _CODE else 0)
         ]

@@ -7,67 +7,29 @@ names. A callee or LDS variable that the rewrite changed comes as a renamed copy
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import Final
 
-from kernelfit_service.advice import syntax
+from kernelfit_service.llvm_text import syntax
+from kernelfit_service.llvm_text.module import Module, closure, without_use_list_orders
 
-_KEY: Final = re.compile(rf"(?:attributes )?([%@$!#]{syntax.NAME}) = ")
 _COMDAT: Final = re.compile(rf",? comdat(?:\(\${syntax.NAME}\))?(?=[, ]|$)")
 _DEVICE_VARIABLE: Final = re.compile(rf"@{syntax.NAME} = (?![a-z_ ]*addrspace\(3\))[a-z_ ()\d]*?\bglobal ")
 _LOCAL_LINKAGE: Final = re.compile(rf"(?:define|@{syntax.NAME} =) (?:internal|private) ")
 _COMPILE_UNITS: Final = "!llvm.dbg.cu"
 
 
-class _Module:
-    """Top-level entities by what refers to them: `%type`, `$comdat`, `@global`, `#group`, `!node`."""
-
-    def __init__(self, ir: str) -> None:
-        self.header: list[str] = []
-        self.entities: dict[str, str] = {}
-        lines = iter(ir.split("\n"))
-        for line in lines:
-            if line.startswith("define "):
-                body = "\n".join(iter(lines.__next__, "}"))
-                self.entities[syntax.defined_global(line)] = f"{line}\n{body}\n}}"
-            elif line.startswith("declare "):
-                self.entities[syntax.defined_global(line)] = line
-            elif key := _KEY.match(line):
-                self.entities[key[1]] = line
-            elif line and not line.startswith(";"):
-                self.header.append(line)
-        self.next_number = 1 + max((int(key[1:]) for key in self.entities if _is_numbered(key)), default=0)
-
-    def references(self, key: str) -> list[str]:
-        text = self.entities[key]
-        return [name for name in (*syntax.symbols_in(text), *syntax.numbered_in(text)) if name in self.entities]
-
-    def shape(self, key: str) -> str:
-        """An entity's text, less the numbering that differs from module to module."""
-
-        def spell(token: str) -> str:
-            return self.entities.get(token, "").partition("=")[2] if token.startswith("#") else "!"
-
-        return syntax.replace_numbered(self.entities[key], spell)
-
-    def compile_units(self) -> list[str]:
-        return syntax.numbered_in(self.entities.get(_COMPILE_UNITS, ""))
-
-    def render(self) -> str:
-        # The parser needs a type before any instruction that takes its size.
-        ordered = sorted(self.entities.items(), key=lambda entity: "%$@#!".index(entity[0][0]))
-        return "\n".join([*self.header, *(text for _, text in ordered), ""])
-
-
 def merge_kernels(ir: str, rewritten: Mapping[str, str]) -> str:
-    """`ir` with each named kernel taken from its one-kernel module. All are canonical, and for one target."""
-    whole = _Module(ir)
+    """`ir` with each named kernel taken from its own module. All are canonical, and for one target."""
+    whole = Module(without_use_list_orders(ir))
+    offset = _next_number(whole)
     superseded: set[str] = set()
-    for name, part in rewritten.items():
-        module = _Module(part)
-        kernel = next(key for key in module.entities if key.startswith("@") and syntax.plain_name(key) == name)
-        superseded.update(whole.references(kernel))
-        superseded.update(_copy_kernel(kernel, module, whole))
+    for name, text in rewritten.items():
+        part = Module(text)
+        kernel = next(key for key in part.entities if key.startswith("@") and syntax.plain_name(key) == name)
+        superseded.update(closure([kernel], lambda key: _named_symbols(whole, key)))
+        _copy_kernel(kernel, part, whole, offset)
+        offset += _next_number(part)
     _drop_unused(whole, superseded)
     return whole.render()
 
@@ -76,20 +38,28 @@ def _is_numbered(key: str) -> bool:
     return key[0] in "!#" and key[1:].isdigit()
 
 
-def _copy_kernel(kernel: str, part: _Module, whole: _Module) -> set[str]:
-    """Returns the symbols that came as renamed copies."""
-    changed = _changed_symbols(kernel, part, whole)
-    names = {key: _unused_name(key, part, whole) for key in changed}
-    units = {whole.shape(unit): unit for unit in whole.compile_units()}
-    shared_units = {unit: units[part.shape(unit)] for unit in part.compile_units() if part.shape(unit) in units}
+def _next_number(module: Module) -> int:
+    return 1 + max((int(key[1:]) for key in module.entities if _is_numbered(key)), default=0)
+
+
+def _named_symbols(module: Module, key: str) -> list[str]:
+    return [name for name in module.references(key) if name.startswith("@")]
+
+
+def _compile_units(module: Module) -> list[str]:
+    return syntax.numbered_in(module.entities.get(_COMPILE_UNITS, ""))
+
+
+def _copy_kernel(kernel: str, part: Module, whole: Module, offset: int) -> None:
+    names = {key: _unused_name(key, part, whole, offset) for key in _changed_symbols(kernel, part, whole)}
 
     def renumber(token: str) -> str:
-        return shared_units.get(token) or f"{token[0]}{int(token[1:]) + whole.next_number}"
+        return f"{token[0]}{int(token[1:]) + offset}"
 
     def is_needed(key: str) -> bool:
-        return key not in shared_units and (_is_numbered(key) or key in changed or key not in whole.entities)
+        return _is_numbered(key) or key in names or key not in whole.entities
 
-    needed = _closure([kernel], lambda key: filter(is_needed, part.references(key)))
+    needed = set(closure([kernel], lambda key: filter(is_needed, part.references(key))))
     for key in (key for key in part.entities if key in needed):
         text = syntax.replace_numbered(part.entities[key], renumber)
         if names:
@@ -98,13 +68,12 @@ def _copy_kernel(kernel: str, part: _Module, whole: _Module) -> set[str]:
             heading, newline, body = text.partition("\n")
             text = _COMDAT.sub("", heading) + newline + body
         whole.entities[renumber(key) if _is_numbered(key) else names.get(key, key)] = text
-    if new_units := [renumber(unit) for unit in part.compile_units() if unit in needed]:
-        whole.entities[_COMPILE_UNITS] = f"{_COMPILE_UNITS} = !{{{', '.join(whole.compile_units() + new_units)}}}"
-    whole.next_number += part.next_number
-    return changed
+    # LLVM drops all debug information if a compile unit is not listed.
+    if units := [renumber(unit) for unit in _compile_units(part) if unit in needed]:
+        whole.entities[_COMPILE_UNITS] = f"{_COMPILE_UNITS} = !{{{', '.join(_compile_units(whole) + units)}}}"
 
 
-def _changed_symbols(kernel: str, part: _Module, whole: _Module) -> set[str]:
+def _changed_symbols(kernel: str, part: Module, whole: Module) -> list[str]:
     """Symbols whose name stands for something else in `whole`, and whatever names one of them."""
 
     def can_copy(key: str) -> bool:
@@ -113,37 +82,34 @@ def _changed_symbols(kernel: str, part: _Module, whole: _Module) -> set[str]:
         return key != kernel and not text.startswith("declare ") and not _DEVICE_VARIABLE.match(text)
 
     def differs(key: str) -> bool:
-        return part.shape(key) != whole.shape(key) if key in whole.entities else key[1:].isdigit()
+        return _shape(part, key) != _shape(whole, key) if key in whole.entities else key[1:].isdigit()
 
     symbols = [key for key in part.entities if key[0] in "%@" and can_copy(key)]
     users = defaultdict(list)
     for key in symbols:
         for used in part.references(key):
             users[used].append(key)
-    return _closure(filter(differs, symbols), users.__getitem__)
+    return closure(filter(differs, symbols), users.__getitem__)
 
 
-def _closure(roots: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:
-    found = set(roots)
-    pending = list(found)
-    while pending:
-        for key in neighbours(pending.pop()):
-            if key not in found:
-                found.add(key)
-                pending.append(key)
-    return found
+def _shape(module: Module, key: str) -> str:
+    """An entity's text, less the numbering that differs from module to module."""
+
+    def spell(token: str) -> str:
+        return module.entities.get(token, "").partition("=")[2] if token.startswith("#") else "!"
+
+    return syntax.replace_numbered(module.entities[key], spell)
 
 
-def _unused_name(key: str, part: _Module, whole: _Module) -> str:
+def _unused_name(key: str, part: Module, whole: Module, first_number: int) -> str:
     """LLVM lays LDS out in order of name, which a suffix keeps."""
     stem = key[1:].strip('"')
-    names = (syntax.symbol(key[0], f"{stem}.{number}") for number in itertools.count(whole.next_number))
+    names = (syntax.symbol(key[0], f"{stem}.{number}") for number in itertools.count(first_number))
     return next(name for name in names if name not in whole.entities and name not in part.entities)
 
 
-def _drop_unused(module: _Module, candidates: set[str]) -> None:
+def _drop_unused(module: Module, candidates: set[str]) -> None:
     """The back end would still compile a callee that no kernel calls any more."""
-    local = {key for key in candidates if _LOCAL_LINKAGE.match(module.entities.get(key, ""))}
-    if local:
-        for key in local - _closure(module.entities.keys() - local, module.references):
+    if local := {key for key in candidates if _LOCAL_LINKAGE.match(module.entities[key])}:
+        for key in local.difference(closure(module.entities.keys() - local, module.references)):
             del module.entities[key]

@@ -1,10 +1,29 @@
-"""What a proposer hands to the search."""
+"""What a proposer is given, and what it hands to the search."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from kernelfit.v1.advice_pb2 import AdviceTopic
+from kernelfit.v1.options_pb2 import Goal
+from kernelfit_service.advice.editor import Editor
+from kernelfit_service.compilers.backend import Backend
+from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Location
+
+
+@dataclass(frozen=True)
+class Context:
+    """The kernel as it stands, with the changes that the search has applied so far."""
+
+    subject: Subject
+    goal: Goal.ValueType
+    # Its module, canonical and with no other kernel. Empty, and no back end, where nothing can be recompiled.
+    ir: str = ""
+    backend: Backend | None = None
+
+    def editor(self) -> Editor:
+        assert self.subject.kernel is not None
+        return Editor(self.ir, self.subject.kernel)
 
 
 @dataclass(frozen=True)
@@ -26,6 +45,10 @@ class Proposal:
     condition: str = ""
     # Skip this alternative if an earlier one of its group already serves the goal.
     fallback: bool = False
+    # Drop it if it adds scratch, rather than weigh it as a trade.
+    must_not_spill: bool = False
+    # Given the kernel that this gave, a proposal that goes further in its place, such as the next register cap.
+    bolder: Callable[[Subject], "Proposal | None"] | None = None
     listing: str = ""
     # The same change to OpenCL C, as arguments for clang, where it is only an attribute or a flag.
     clang_arguments: tuple[str, ...] = ()

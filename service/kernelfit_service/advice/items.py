@@ -1,0 +1,64 @@
+"""Turns a proposal, and what came of it, into an item of the report."""
+
+from dataclasses import dataclass
+
+from kernelfit.v1 import advice_pb2, common_pb2
+from kernelfit.v1.advice_pb2 import AdviceItem, Decision, Measurement
+from kernelfit_service.advice.goals import Comparison
+from kernelfit_service.advice.lab import Version
+from kernelfit_service.advice.proposal import Proposal
+from kernelfit_service.engines.subject import Subject
+from kernelfit_service.targets import MaliTarget
+
+
+@dataclass(frozen=True)
+class Trial:
+    proposal: Proposal
+    version: Version
+    comparison: Comparison
+
+
+def verified_item(trial: Trial, decision: Decision.ValueType) -> AdviceItem:
+    item = _item(trial.proposal, decision, trial.comparison.before)
+    item.after.CopyFrom(trial.comparison.after)
+    item.gains.extend(trial.comparison.gains())
+    item.costs.extend(trial.comparison.costs())
+    if trial.version.clang_arguments is None:
+        item.verification = advice_pb2.VERIFICATION_IR
+        item.proof = "Only the change to the IR was recompiled. Check the figures again after changing the source."
+    else:
+        item.verification = advice_pb2.VERIFICATION_SOURCE
+        item.proof = "The source was recompiled with this change."
+    return item
+
+
+def unverified_item(proposal: Proposal, subject: Subject, before: Measurement) -> AdviceItem:
+    item = _item(proposal, advice_pb2.DECISION_SUGGESTED, before)
+    item.verification = advice_pb2.VERIFICATION_UNVERIFIED
+    item.proof = f"Not recompiled: {_why_unverified(proposal, subject)}."
+    return item
+
+
+def _why_unverified(proposal: Proposal, subject: Subject) -> str:
+    if isinstance(subject.target, MaliTarget):
+        return "Arm's compiler is not available to the service"
+    if subject.origin == common_pb2.ORIGIN_RECORDED:
+        return "the input holds a compiler's results; send the IR or source to have it tried"
+    if subject.origin == common_pb2.ORIGIN_ESTIMATED:
+        return "an estimate runs no compiler"
+    return "no compiler can emit it" if proposal.listing else "it cannot be made in the IR"
+
+
+def _item(proposal: Proposal, decision: Decision.ValueType, before: Measurement) -> AdviceItem:
+    item = AdviceItem(
+        topic=proposal.topic,
+        summary=proposal.summary,
+        source_change=proposal.source_change,
+        decision=decision,
+        condition=proposal.condition,
+        before=before,
+        listing=proposal.listing,
+    )
+    if where := proposal.location:
+        item.location.CopyFrom(common_pb2.SourceLocation(file=where.file, line=where.line, column=where.column))
+    return item

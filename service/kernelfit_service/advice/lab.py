@@ -1,0 +1,83 @@
+"""The experiment: make a change, recompile with the real back end, and measure the result."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kernelfit.v1.advice_pb2 import Measurement
+from kernelfit_service.compilers.backend import Backend
+from kernelfit_service.engines.occupancy import waves_per_simd, workgroups_per_unit
+from kernelfit_service.engines.subject import Subject
+from kernelfit_service.errors import OutOfTimeError
+from kernelfit_service.ir.operations import Op
+from kernelfit_service.ir.types import Space
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lab:
+    """The means to recompile one kernel. Every module here is canonical, and holds that kernel alone."""
+
+    ir: str
+    backend: Backend
+    # Compiles a module exactly as the kernel's report was compiled, and for the same launch.
+    subject_of: Callable[[str], Subject]
+    # For OpenCL C: the module that the source gives with these further arguments to clang.
+    compile_source: Callable[[Sequence[str]], str] | None = None
+
+
+@dataclass(frozen=True)
+class Version:
+    """The kernel, with some changes or none."""
+
+    ir: str
+    subject: Subject
+    measurement: Measurement
+    # What makes this version from the caller's source. None once a change was made in the IR alone.
+    clang_arguments: tuple[str, ...] | None = None
+
+
+def measure(subject: Subject) -> Measurement:
+    workgroups = workgroups_per_unit(subject.target, subject.usage)
+    measurement = Measurement(
+        resources=subject.resources,
+        workgroup_size=subject.usage.workgroup_size,
+        workgroups_per_unit=workgroups,
+        waves_per_simd=waves_per_simd(subject.target, subject.usage, workgroups),
+    )
+    if subject.machine is not None:
+        measurement.lds_instructions = sum(
+            instruction.space is Space.LOCAL and instruction.op in (Op.LOAD, Op.STORE)
+            for instruction in subject.machine.instructions
+        )
+    return measurement
+
+
+class Experiments:
+    """Makes versions of a kernel, and raises OutOfTimeError rather than start one that would pass the deadline."""
+
+    def __init__(self, lab: Lab, deadline: float) -> None:
+        self._lab = lab
+        self._deadline = deadline
+        self._slowest = 0.0
+        self.recompiles = 0
+
+    def change_ir(self, apply: Callable[[], str]) -> Version:
+        return self._run(lambda: self._lab.backend.canonical(apply().encode(), self._deadline), None)
+
+    def change_source(self, arguments: tuple[str, ...]) -> Version:
+        compile_source = self._lab.compile_source
+        assert compile_source is not None
+        return self._run(lambda: compile_source(arguments), arguments)
+
+    def _check_time(self) -> None:
+        if time.monotonic() + self._slowest >= self._deadline:
+            raise OutOfTimeError("no time is left for another recompile")
+
+    def _run(self, make_ir: Callable[[], str], arguments: tuple[str, ...] | None) -> Version:
+        self._check_time()
+        start = time.monotonic()
+        ir = make_ir()
+        self.recompiles += 1
+        subject = self._lab.subject_of(ir)
+        self._slowest = max(self._slowest, time.monotonic() - start)
+        return Version(ir, subject, measure(subject), arguments)
