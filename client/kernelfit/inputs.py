@@ -178,7 +178,7 @@ def _triton_kernel(stem: str, given: Mapping[str, Input]) -> Input | None:
     attachments = {Path(stem + ".json").name: metadata}
     if best == ".hsaco" and ".amdgcn" in on_disk:
         attachments[Path(stem + ".amdgcn").name] = on_disk[".amdgcn"]
-    return Input(stem + best, on_disk[best], attachments)
+    return Input(stem + best, on_disk[best], attachments, all(item.discovered for item in given.values()))
 
 
 def _beside(stem: str, suffix: str, given: Mapping[str, Input]) -> Path | None:

@@ -4,11 +4,10 @@ import functools
 import os
 import re
 import shutil
-import subprocess
-import time
 from pathlib import Path
 
-from kernelfit_service.errors import InputError, OutOfTimeError, ToolMissingError
+from kernelfit_service.compilers.programs import run_program
+from kernelfit_service.errors import InputError, ToolMissingError
 
 _NAME = "llvm-objdump"
 
@@ -31,21 +30,9 @@ def disassemble(path: Path, window: tuple[str, int, int] | None, *, deadline: fl
     if window:
         section, start, stop = window
         command += [f"--section={section}", f"--start-address={start}", f"--stop-address={stop}"]
-    try:
-        # An empty environment keeps it from asking a debuginfod server about the user's binary.
-        done = subprocess.run(
-            [*command, path.name],
-            cwd=path.parent,
-            env={},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=max(0, deadline - time.monotonic()),
-            check=False,
-        )
-    except subprocess.TimeoutExpired as error:
-        raise OutOfTimeError(f"{_NAME} was stopped at the job's time limit") from error
-    if done.returncode:
-        complaint = re.search(rb"(?:error|ERROR): (.{1,200})", done.stderr)
-        reason = complaint[1].decode(errors="replace") if complaint else f"exit status {done.returncode}"
+    finished = run_program([*command, path.name], deadline=deadline, cwd=path.parent)
+    if finished.status:
+        complaint = re.search(r"(?:error|ERROR): (.{1,200})", finished.diagnostics)
+        reason = complaint[1] if complaint else f"exit status {finished.status}"
         raise InputError(f"{_NAME} cannot disassemble it: {reason}")
-    return done.stdout.decode(errors="replace")
+    return finished.output.decode(errors="replace")

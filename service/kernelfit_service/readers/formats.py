@@ -2,6 +2,7 @@
 
 import functools
 import io
+import itertools
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -16,6 +17,12 @@ from kernelfit_service.readers.listings import Listings, read_assembly, split_te
 from kernelfit_service.readers.span import Span
 from kernelfit_service.readers.statistics.log import read_statistics
 from kernelfit_service.readers.target_ids import is_amdgpu, target_in, target_of_file
+
+FORMATS = (
+    *("llvm-ir", "llvm-bitcode", "opencl-c", "amdgpu-assembly", "amdgpu-code-object", "offload-bundle"),
+    *("elf", "coff", "static-archive", "wheel", "triton-cache", "llvm-remarks", "radeonsi", "r600", "radv"),
+    *("fossilize-csv", "panfrost", "rga-csv", "malioc", "csv", "json"),
+)
 
 _HEAD_CHARACTERS = 1 << 20
 _LARGEST_OPENCL_BYTES = 32 << 20
@@ -37,7 +44,9 @@ def name_hint(name: str) -> str:
 def read(name: str, content: Path | bytes, attachments: Mapping[str, Path | bytes], request: Request) -> Iterator[Item]:
     """Raises only if nothing at all can be read: `NoKernelsError` if that is because the input is something else."""
     span = Span.of(content)
-    items = _with_attachments(_read(name, span, request), attachments)
+    items = _read(name, span, request)
+    if "json" in (beside := {key.rpartition(".")[2]: value for key, value in attachments.items()}):
+        items = _with_triton_files(items, beside["json"], beside.get("amdgcn"))
     modules: Counter[tuple[str, str]] = Counter()
     found = False
     for item in items:
@@ -64,12 +73,17 @@ def _read(name: str, span: Span, request: Request) -> Iterator[Item]:
         yield from _read_text_bundle(_all_text(span, "a bundle"))
     elif text_kinds.is_llvm_ir(head):
         yield Module(_all_text(span, "LLVM IR").encode())
-    elif span.size <= _LARGEST_OPENCL_BYTES and text_kinds.is_opencl(_all_text(span, "OpenCL C")):
+    elif _is_opencl(span, head):
         yield Source(_all_text(span, "OpenCL C").encode())
     elif text_kinds.is_assembly(head) and text_kinds.begins_as_assembly(head):
         yield from read_assembly(_all_text(span, "assembly"), request.targets)
     else:
         yield from _read_other_text(name, span, head, request)
+
+
+def _is_opencl(span: Span, head: str) -> bool:
+    plausible = span.size <= _LARGEST_OPENCL_BYTES and text_kinds.begins_as_c(head)
+    return plausible and text_kinds.defines_kernel(_all_text(span, "OpenCL C"))
 
 
 def _read_other_text(name: str, span: Span, head: str, request: Request) -> Iterator[Item]:
@@ -99,16 +113,22 @@ def _read_text_bundle(text: str) -> Iterator[Item]:
             yield Failure(error, target=target_in(identifier))
 
 
-def _with_attachments(items: Iterator[Item], attachments: Mapping[str, Path | bytes]) -> Iterator[Item]:
-    """A Triton kernel brings its JSON, and a binary also its assembly, which spares it the disassembler."""
-    by_suffix = {name.rpartition(".")[2]: content for name, content in attachments.items()}
-    for item in items:
-        if isinstance(item, Source) or "json" not in by_suffix:
-            yield item
-            continue
-        if isinstance(item, Recorded) and "amdgcn" in by_suffix:
-            item.assembly = functools.partial(_attached_assembly, by_suffix["amdgcn"], item.figures.kernel)
-        yield from triton.join([item], Span.of(by_suffix["json"]).read(0, triton.LARGEST_JSON_BYTES))
+def _with_triton_files(items: Iterator[Item], metadata: Path | bytes, assembly: Path | bytes | None) -> Iterator[Item]:
+    """A binary's assembly spares it the disassembler, and tells spills from other scratch accesses."""
+    first = next(items, None)
+    if isinstance(first, Source):
+        # The JSON is something that the source includes.
+        yield first
+        return
+    joined = triton.join(
+        itertools.chain([first] if first else [], items), Span.of(metadata).read(0, triton.LARGEST_JSON_BYTES)
+    )
+    for item in joined:
+        if isinstance(item, Recorded) and assembly:
+            item.assembly = functools.partial(_attached_assembly, assembly, item.figures.kernel)
+        yield item
+    if not first:
+        raise InputError("Triton's JSON describes a kernel, but this file is empty or holds none")
 
 
 def _attached_assembly(content: Path | bytes, kernel: str) -> str:

@@ -25,9 +25,10 @@ _NOT_CODE = re.compile(
 )
 _KERNEL = re.compile(r"\b(?:__)?kernel\s++(?:void\s++\w|__attribute__|__inline|inline\b)|\bvoid\s++(?:__)?kernel\s++\w")
 _DECLARATION = re.compile(
-    r"""\s*+(?:(?:typedef|struct|union|enum|static|extern|inline|const|constant|global|kernel|void|bool|unsigned
+    r"""(?:\s++|//[^\n]*+|/\*.*?\*/|\#(?:[^\n\\]|\\.)*+)*+
+      (?:(?:typedef|struct|union|enum|static|extern|inline|const|constant|global|kernel|void|bool|unsigned
       |u?(?:char|short|int|long)\d*|(?:half|float|double)\d*|__\w++|\w+_t)\b|[A-Z][A-Z0-9_]++\s*+[\w(])""",
-    re.VERBOSE,
+    re.VERBOSE | re.DOTALL,
 )
 _FOREIGN_HEADER = re.compile(r"#[ \t]*+include[ \t]*+<(?:metal_|hip/|cuda|CL/|stdio|vector|string|iostream)")
 
@@ -49,9 +50,13 @@ def is_opencl_name(name: str) -> bool:
     return name.lower().endswith(OPENCL_SUFFIXES)
 
 
-def is_opencl(text: str) -> bool:
-    """True for a source file that defines a kernel; false for a program, a page or a log that only quotes one."""
+def begins_as_c(head: str) -> bool:
+    return bool(_DECLARATION.match(head))
+
+
+def defines_kernel(text: str) -> bool:
+    """For text that begins as C: true for OpenCL C with a kernel, and false for a program that only quotes one."""
     if not _KERNEL.search(text) or _FOREIGN_HEADER.search(text):
         return False
     code = _NOT_CODE.sub(" ", text)
-    return bool(_DECLARATION.match(code) and _KERNEL.search(code) and code.rstrip().endswith(("}", ";", ")")))
+    return bool(_KERNEL.search(code) and code.rstrip().endswith(("}", ";", ")")))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from kernelfit.v1 import common_pb2
-from kernelfit_service.errors import InputError
+from kernelfit_service.errors import InputError, NoKernelsError
 from kernelfit_service.readers.figures import Figures
 from kernelfit_service.readers.items import Failure, Item, Module, Recorded
 from kernelfit_service.readers.target_ids import target_in
@@ -69,6 +69,8 @@ def _parse(metadata: bytes) -> _Launch:
         )
     except (ValueError, RecursionError, KeyError, AttributeError) as error:
         raise InputError(f"the kernel's Triton JSON file is cut short or malformed ({error!s:.100})") from error
+    if target.get("backend", "hip") != "hip":
+        raise NoKernelsError("no GPU kernel found: Triton compiled this one for another vendor's GPU")
     if not (_within(launch.warps, 1, 1 << 10) and _within(launch.lds_bytes, 0, 1 << 30)):
         raise InputError("the kernel's Triton JSON file has no usable `num_warps` or `shared`")
     if launch.warp_size is not None and not _within(launch.warp_size, 32, 64):

@@ -1,6 +1,5 @@
 """The members of static archives and of ZIP files, which wheels are."""
 
-import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -50,6 +49,9 @@ class Zip:
         self.members = {info.filename: info for info in self._file.infolist() if info.file_size}
 
     def head(self, name: str, size: int) -> bytes:
+        # zipfile expands the other methods without any bound on memory.
+        if self.members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError("the member is compressed by another method than Deflate")
         with _zip_errors(), self._file.open(name) as member:
             return member.read(size)
 
@@ -64,5 +66,5 @@ def _zip_errors() -> Iterator[None]:
     try:
         yield
     # RuntimeError is how zipfile refuses encryption and unknown methods.
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OverflowError, ValueError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, ValueError, RuntimeError) as error:
         raise InputError(f"truncated, corrupt or encrypted ZIP data: {error}") from error

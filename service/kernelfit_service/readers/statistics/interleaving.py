@@ -5,6 +5,7 @@ and which `llc` leaves unknown. What remains is their fixed order: a line belong
 field. If several are, they are tangled from there on, and stand only if they end with the same figures.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -54,7 +55,7 @@ class _Place:
 class Untangler:
     def __init__(self) -> None:
         self._places: dict[str, _Place] = {}
-        self._had_function: set[int] = set()
+        self._taken_for_functions: deque[Remark] = deque(maxlen=_MOST_AT_ONE_PLACE)
         self._misjudged: set[str] = set()
 
     def start(self, remark: Remark) -> Iterator[Remark]:
@@ -65,19 +66,22 @@ class Untangler:
             for key in list(self._places)[: _MOST_PLACES // 2]:
                 yield from self._give_up(key)
         place = self._places.setdefault(remark.place, _Place())
-        for earlier in list(place.waiting):
+        # A known location has kernels or functions. Where it is unknown they alternate, and one must guess.
+        for earlier in list(place.waiting) if remark.location is None else ():
             if _is_function(earlier) and earlier not in place.tangled:
                 place.waiting.remove(earlier)
-                self._had_function.add(hash(remark.place))
+                self._taken_for_functions.append(earlier)
         place.waiting.append(remark)
 
     def add(self, key: str, line: int, step: Step, value: int, *, old: bool) -> Iterator[Remark]:
         place = self._places.get(key)
         takers = [remark for remark in place.waiting if remark.step in _FOLLOWS[step]] if place else []
         if not takers:
-            if step == Step.LDS and hash(key) in self._had_function:
+            guessed = [remark for remark in self._taken_for_functions if remark.place == key and step == Step.LDS]
+            if guessed:
+                self._taken_for_functions.remove(guessed[-1])
                 self._misjudged.add(key)
-            takers = [Remark(key, line)]
+            takers = guessed[-1:] or [Remark(key, line)]
             yield from self.start(takers[0])
         place = self._places[key]
         taker = takers[0]
@@ -110,7 +114,8 @@ class Untangler:
             if remark not in place.tangled and not _is_function(remark):
                 remark.problem = "the kernel's remarks are cut short, or some were garbled by other output"
                 yield remark
-        yield from _settle(place)
+        if not all(map(_is_function, place.tangled)):
+            yield from _settle(place)
 
 
 def _is_function(remark: Remark) -> bool:

@@ -10,6 +10,7 @@ from kernelfit_service.readers.statistics.record import Parser, Record
 
 _SEPARATORS = ",;\t|"
 _LONGEST_ROW = 1 << 17
+_NUMBER = re.compile(r"\s*+-?\d[\d.,]*+\s*+")
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -32,6 +33,8 @@ class Csv(Parser):
         # A row so far, while a quoted cell runs over several lines.
         self._open_row = ""
         self._open_line = 0
+        # Whether only rows have followed the header. Among other output, a row is known by its numbers.
+        self._unbroken = False
 
     def feed(self, line: str, number: int) -> Iterable[Record]:
         if self._open_row:
@@ -39,6 +42,7 @@ class Csv(Parser):
         elif self._read_header(line):
             return ()
         if not self._table or self._separator not in line:
+            self._unbroken &= not line.strip()
             return ()
         cells = _cells(line + "\n", self._separator)
         if cells and cells[-1].endswith("\n") and len(cells) <= len(self._columns) and line.count("\n") < 8:
@@ -61,6 +65,7 @@ class Csv(Parser):
                 while not columns[-1]:
                     columns.pop()
                 self._separator, self._columns, self._table, self.busy = separator, columns, table, True
+                self._unbroken = True
                 return True
         return False
 
@@ -68,8 +73,10 @@ class Csv(Parser):
         assert self._table
         width = len(self._columns)
         fits = len(cells) >= width and not any(cell.strip() for cell in cells[width:])
-        numbers = sum(cell.strip().isdigit() for cell in cells)
-        if fits and (numbers or any(_HAS_DIGIT.match(cell) for cell in cells)):
+        numbers = any(map(_NUMBER.fullmatch, cells))
+        if not any(map(str.strip, cells)):
+            return ()
+        if fits and (numbers or self._unbroken):
             row: dict[str, str] = {}
             for name, cell in zip(self._columns, cells, strict=False):
                 if name and row.setdefault(name, cell) != cell:
@@ -77,10 +84,10 @@ class Csv(Parser):
             return (read_row(number, self._table, row),)
         if numbers:
             return (Record(number, "", problem=f"the row has {len(cells)} cells, and its header {width}"),)
+        self._unbroken = False
         return ()
 
 
-_HAS_DIGIT = re.compile(r"\s*+-?[\d.,]++\s*+$")
 _JSON_START = re.compile(r'^[ \t]*+(?=\{\s*+"|\[\s*+\{)', re.MULTILINE)
 _JSON_REGISTERS = re.compile(r'"(?:\w{0,10}vector_?registers|vgprs|registers)"\s*+:\s*+"?\d', re.IGNORECASE)
 _BLANK = re.compile(r"\s*+")
