@@ -24,7 +24,8 @@ class Location:
     """A place in the user's source. Code inlined from a header has the place of the call."""
 
     def __init__(self, file: str, line: int, column: int = 0) -> None:
-        self.file = file
+        # Empty for source that the compiler read from its standard input: that is the input itself.
+        self.file = "" if file == "<stdin>" or file.endswith("/<stdin>") else file
         self.line = line
         self.column = column
 
@@ -110,8 +111,9 @@ class Instruction:
         self.results = _EMPTY
         self.result = NO_VALUE
         self.flags = 0
-        # In machine code, the mnemonic.
+        # In machine code, the mnemonic, and all that follows it.
         self.name = ""
+        self.text = ""
         self.immediates = _EMPTY
         self.offset = 0
         self.blocks = _EMPTY
@@ -209,6 +211,8 @@ class Kernel:
         self.workgroup_size_bounds: tuple[int, int] | None = None
         # Settings for the vendor compiler, as given: "amdgpu-waves-per-eu", "target-cpu"...
         self.attributes: dict[str, str] = {}
+        # Machine code: bytes of scratch for each lane without those of callees, where the listing tells.
+        self.frame_bytes: int | None = None
 
     def users(self) -> list[list[Instruction]]:
         """For each value, the instructions that read it, once for each operand. Computed anew by each call."""

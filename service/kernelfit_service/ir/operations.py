@@ -67,7 +67,11 @@ class Op(IntEnum):
     INTRINSIC = 70
     CALL = 71  # arguments; `name` is the symbol. An indirect call has no name, and its target is the last operand
     HINT = 72  # makes no code (lifetime.start, assume...), so its operands are not kept alive
-    MACHINE = 73  # any machine instruction that none of the others describes
+    # Any machine instruction but these: terminators, BARRIER, CALL, HINT (its results become undefined), and LOAD,
+    # STORE and ATOMIC for LDS and scratch alone. `immediates` are its integer literals. For an access they are the byte
+    # offsets of its elements, each of `size` bytes: in LDS from the address register; in scratch from the start of the
+    # frame, with none if the address is computed.
+    MACHINE = 73
 
     # Terminators. Their destinations are in `blocks`.
     JUMP = 80
@@ -96,3 +100,4 @@ DIVERGENT: Final = 1 << 14  # the result differs between lanes whatever the oper
 UNIFORM: Final = 1 << 15  # the result is the same in all lanes whatever the operands
 SPILL: Final = 1 << 16  # machine code: saves a register for lack of room
 RELOAD: Final = 1 << 17  # machine code: brings one back
+INDEXED: Final = 1 << 18  # machine code: picks one register of an array at run time
