@@ -36,10 +36,11 @@ class FunctionReader:
         self.operands = Operands(module, self.kernel)
         self.instructions = InstructionReader(self.operands)
         self.debug_records: list[str] = []
+        self._read_heading(module.lines[self.kernel.text_line])
 
     def read(self) -> Kernel:
+        """Until this is called, `kernel` holds only what its heading says."""
         kernel = self.kernel
-        self._read_heading(self.module.lines[kernel.text_line])
         self._read_body()
         blocks = list(self.instructions.blocks.values())
         for block in blocks:

@@ -14,11 +14,7 @@ def read_kernels(canonical_ir: str, names: Collection[str] | None = None) -> lis
     `canonical_ir` is what LLVM prints for a verified module. Functions that none of them calls are never read.
     """
     module = Module(canonical_ir)
-    entries = [
-        symbol
-        for symbol, index in module.definitions.items()
-        if stage_of(module.lines[index]) != "function" and (names is None or unquote(symbol[1:]) in names)
-    ]
+    entries = [symbol for symbol in _entries(module) if names is None or unquote(symbol[1:]) in names]
     bodies: dict[str, Kernel] = {}
     calls: list[tuple[Kernel, str, str]] = []
     pending = entries.copy()
@@ -35,3 +31,13 @@ def read_kernels(canonical_ir: str, names: Collection[str] | None = None) -> lis
     for caller, name, callee in calls:
         caller.callees[name] = bodies[callee]
     return [bodies[symbol] for symbol in entries]
+
+
+def read_headings(canonical_ir: str) -> list[Kernel]:
+    """The kernels and shaders with their stage, location, sizes, attributes and arguments, but with no body."""
+    module = Module(canonical_ir)
+    return [FunctionReader(module, symbol).kernel for symbol in _entries(module)]
+
+
+def _entries(module: Module) -> list[str]:
+    return [symbol for symbol, index in module.definitions.items() if stage_of(module.lines[index]) != "function"]
