@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from kernelfit_service.errors import InputError, NoKernelsError
-from kernelfit_service.readers.formats import name_hint
 from kernelfit_service.readers.items import Module, Source
+from kernelfit_service.readers.name_hint import name_hint
 from tests.support import hip, logs
 from tests.support.reading import figures_of, read
 

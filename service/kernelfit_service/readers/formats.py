@@ -14,9 +14,10 @@ from kernelfit_service.readers import text_kinds, triton
 from kernelfit_service.readers.binaries.containers import BITCODE_MAGICS, HEAD_BYTES, Containers, is_container, whole
 from kernelfit_service.readers.items import Failure, Item, Module, Recorded, Request, Source
 from kernelfit_service.readers.listings import Listings, read_assembly, split_text_bundle
+from kernelfit_service.readers.name_hint import is_opencl_name
 from kernelfit_service.readers.span import Span
 from kernelfit_service.readers.statistics.log import read_statistics
-from kernelfit_service.readers.target_ids import is_amdgpu, target_in, target_of_file
+from kernelfit_service.readers.target_ids import is_amdgpu, target_in
 
 FORMATS = (
     *("llvm-ir", "llvm-bitcode", "opencl-c", "amdgpu-assembly", "amdgpu-code-object", "offload-bundle"),
@@ -34,11 +35,6 @@ _ELSEWHERE = {
     b"!<thin>": "it is a thin archive, which only names its objects; analyse those",
     b"\x03\x02\x23\x07": "it is SPIR-V, which kernelfit does not read",
 }
-
-
-def name_hint(name: str) -> str:
-    """A name that reads the same as this one. It is empty for most, so a cache can share results among names."""
-    return f"amdhsa-{target_of_file(name)}" if target_of_file(name) else ".cl" * text_kinds.is_opencl_name(name)
 
 
 def read(name: str, content: Path | bytes, attachments: Mapping[str, Path | bytes], request: Request) -> Iterator[Item]:
@@ -95,7 +91,7 @@ def _read_other_text(name: str, span: Span, head: str, request: Request) -> Iter
         return
     if text_kinds.is_assembly(head):
         yield from read_assembly(_all_text(span, "assembly"), request.targets)
-    elif text_kinds.is_opencl_name(name) and ("kernel" in head.lower() or "include" in head):
+    elif is_opencl_name(name) and ("kernel" in head.lower() or "include" in head):
         # Macros or headers may define its kernels, so only a compiler can tell.
         yield Source(_all_text(span, "OpenCL C").encode())
 

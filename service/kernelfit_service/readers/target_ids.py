@@ -2,7 +2,7 @@
 
 import re
 
-TARGET_ID = r"gfx[0-9a-f]++(?:(?:-\d)?-generic)?(?::[a-z]++[+-])*+"
+TARGET_ID = r"gfx[0-9a-f]{1,4}+(?:(?:-\d)?-generic)?(?::[a-z]{1,16}+[+-]){0,4}+"
 
 
 def is_amdgpu(identifier: str) -> bool:
@@ -13,8 +13,3 @@ def is_amdgpu(identifier: str) -> bool:
 def target_in(identifier: str) -> str:
     match = re.search(TARGET_ID, identifier)
     return match[0] if match else ""
-
-
-def target_of_file(name: str) -> str:
-    """Clang names the files of a device compilation like "gemm-hip-amdgcn-amd-amdhsa-gfx90a.opt.yaml"."""
-    return target_in(name.rpartition("/")[2].partition("amdhsa-")[2])

@@ -2,8 +2,6 @@
 
 import re
 
-from kernelfit.headers import OPENCL_SUFFIXES
-
 _IR = re.compile(
     r"""(?:\s++|;[^\n]*+)*+
     (?:source_filename\s*+=|target\s++(?:triple|datalayout)\s*+=|module\s++asm\s
@@ -44,10 +42,6 @@ def is_assembly(head: str) -> bool:
 def begins_as_assembly(head: str) -> bool:
     """False for a log into which a compiler has dumped assembly."""
     return bool(_DIRECTIVE_FIRST.match(head))
-
-
-def is_opencl_name(name: str) -> bool:
-    return name.lower().endswith(OPENCL_SUFFIXES)
 
 
 def begins_as_c(head: str) -> bool:

@@ -8,6 +8,7 @@ from kernelfit.v1 import common_pb2
 from kernelfit_service.errors import InputError, NoKernelsError
 from kernelfit_service.readers.figures import Figures
 from kernelfit_service.readers.items import Failure, Item, Module, Recorded
+from kernelfit_service.readers.json_values import text_of
 from kernelfit_service.readers.target_ids import target_in
 
 # What Triton's debug information names as the compiler.
@@ -60,12 +61,12 @@ def _parse(metadata: bytes) -> _Launch:
         target = fields.get("target")
         target = target if isinstance(target, dict) else {}
         launch = _Launch(
-            kernel=str(fields.get("name", "")),
+            kernel=text_of(fields.get("name", "")),
             target=target_in(str(target.get("arch", fields.get("arch")))),
             warp_size=fields.get("warp_size", target.get("warp_size")),
             warps=fields["num_warps"],
             lds_bytes=fields["shared"],
-            version=str(fields.get("triton_version", ""))[:40],
+            version=text_of(fields.get("triton_version", ""))[:40],
         )
     except (ValueError, RecursionError, KeyError, AttributeError) as error:
         raise InputError(f"the kernel's Triton JSON file is cut short or malformed ({error!s:.100})") from error

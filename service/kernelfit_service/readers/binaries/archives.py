@@ -67,4 +67,4 @@ def _zip_errors() -> Iterator[None]:
         yield
     # RuntimeError is how zipfile refuses encryption and unknown methods.
     except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, ValueError, RuntimeError) as error:
-        raise InputError(f"truncated, corrupt or encrypted ZIP data: {error}") from error
+        raise InputError(f"truncated, corrupt or encrypted ZIP data: {error!s:.200}") from error

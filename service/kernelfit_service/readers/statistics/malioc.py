@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from kernelfit_service.errors import InputError
+from kernelfit_service.readers.json_values import text_of
 from kernelfit_service.readers.statistics.record import Parser, Record, count
 
 COMPILER = "Mali Offline Compiler"
@@ -176,7 +177,7 @@ class MaliocJson(Parser):
         variants = shader.get("variants", ())
         for variant in variants:
             name = str(shader.get("filename", "shader")) + (f" {variant['name']}" if len(variants) > 1 else "")
-            record = Record(self._line, COMPILER, name, target=str(shader["hardware"]["core"]))
+            record = Record(self._line, COMPILER, text_of(name), target=text_of(shader["hardware"]["core"]))
             properties = [*shader.get("properties", ()), *variant["properties"]]
             _fill(
                 record, shader.get("shader", {}).get("type", ""), {item["name"]: item["value"] for item in properties}

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from kernelfit_service.readers.name_hint import target_of_file
 from kernelfit_service.readers.statistics.interleaving import Remark, Step, Untangler
 from kernelfit_service.readers.statistics.record import Hardware, Parser, Record
-from kernelfit_service.readers.target_ids import TARGET_ID, target_of_file
+from kernelfit_service.readers.target_ids import TARGET_ID
 
 COMPILER = "LLVM"
 # For each step: its label in text, its name in YAML, and the field that it fills.

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from kernelfit_service.readers.json_values import text_of
 from kernelfit_service.readers.statistics.columns import RowReader, column_name, read_row, recognise
 from kernelfit_service.readers.statistics.record import Parser, Record
 
@@ -129,7 +130,7 @@ def read_json(text: str, position: int) -> Iterator[Record]:
 def _flatten(entry: dict[str, object]) -> dict[str, str]:
     parts = [entry, *(part for key in _SECTIONS if isinstance(part := entry.get(key), dict))]
     return {
-        column_name(_CAMEL_HUMP.sub("_", key)): str(value)
+        column_name(_CAMEL_HUMP.sub("_", key)): text_of(value)
         for part in parts
         for key, value in part.items()
         if not isinstance(value, dict | list)
