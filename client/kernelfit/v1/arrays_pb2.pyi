@@ -124,7 +124,7 @@ Global___Arrays: _TypeAlias = Arrays  # noqa: Y015
 
 @_typing.final
 class PrivateArray(_message.Message):
-    """One private array, struct or variable that the IR keeps in memory."""
+    """One private array, struct or variable that the IR keeps in memory, or holds as a vector with run-time indices."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -149,6 +149,7 @@ class PrivateArray(_message.Message):
     SCRATCH_FIELD_NUMBER: _builtins.int
     BEST_HOME_FIELD_NUMBER: _builtins.int
     BEST_REASON_FIELD_NUMBER: _builtins.int
+    FUNCTION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The source name where the IR has one, else the IR's own, such as "%7"."""
     type: _builtins.str
@@ -175,6 +176,8 @@ class PrivateArray(_message.Message):
     """Its home in the best placement of all the kernel's variables together."""
     best_reason: _builtins.str
     """Why that is its best home."""
+    function: _builtins.str
+    """The symbol of the function that declares it, when that is a callee and not the kernel itself."""
     @_builtins.property
     def location(self) -> _common_pb2.SourceLocation:
         """Where it is declared or, failing that, first used. Unset without debug information."""
@@ -231,10 +234,11 @@ class PrivateArray(_message.Message):
         scratch: Global___ArrayScratchCost | None = ...,
         best_home: Global___ArrayHome.ValueType = ...,
         best_reason: _builtins.str = ...,
+        function: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_elements", b"_elements", "_live_bytes", b"_live_bytes", "_size_bytes", b"_size_bytes", "elements", b"elements", "lds", b"lds", "live_bytes", b"live_bytes", "location", b"location", "read", b"read", "registers", b"registers", "scratch", b"scratch", "size_bytes", b"size_bytes", "written", b"written"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elements", b"_elements", "_live_bytes", b"_live_bytes", "_size_bytes", b"_size_bytes", "accesses", b"accesses", "accesses_omitted", b"accesses_omitted", "best_home", b"best_home", "best_reason", b"best_reason", "channels", b"channels", "elements", b"elements", "escapes", b"escapes", "home", b"home", "indexing", b"indexing", "is_volatile", b"is_volatile", "lds", b"lds", "live_bytes", b"live_bytes", "location", b"location", "name", b"name", "read", b"read", "reason", b"reason", "registers", b"registers", "scratch", b"scratch", "size_bytes", b"size_bytes", "type", b"type", "written", b"written"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_elements", b"_elements", "_live_bytes", b"_live_bytes", "_size_bytes", b"_size_bytes", "accesses", b"accesses", "accesses_omitted", b"accesses_omitted", "best_home", b"best_home", "best_reason", b"best_reason", "channels", b"channels", "elements", b"elements", "escapes", b"escapes", "function", b"function", "home", b"home", "indexing", b"indexing", "is_volatile", b"is_volatile", "lds", b"lds", "live_bytes", b"live_bytes", "location", b"location", "name", b"name", "read", b"read", "reason", b"reason", "registers", b"registers", "scratch", b"scratch", "size_bytes", b"size_bytes", "type", b"type", "written", b"written"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__elements: _TypeAlias = _typing.Literal["elements"]  # noqa: Y015
     _WhichOneofArgType__elements: _TypeAlias = _typing.Literal["_elements", b"_elements"]  # noqa: Y015

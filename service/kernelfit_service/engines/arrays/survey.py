@@ -1,0 +1,121 @@
+"""Everything known of a kernel's arrays. The report and the advice are both made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import Final, final
+
+from kernelfit.v1 import arrays_pb2 as pb
+from kernelfit_service.engines.arrays.costs import Choice, layout_cost, register_cost, registers_for
+from kernelfit_service.engines.arrays.homes import settle_homes, unexplained_scratch, vector_home
+from kernelfit_service.engines.arrays.layout import WORD, Layout
+from kernelfit_service.engines.arrays.offsets import Steps, integer_steps
+from kernelfit_service.engines.arrays.placement import Candidate, Room, place
+from kernelfit_service.engines.arrays.promotion import Verdict
+from kernelfit_service.engines.arrays.vectors import VectorArray, find_vector_arrays
+from kernelfit_service.engines.subject import Subject
+from kernelfit_service.ir.address_congruences import Congruences
+from kernelfit_service.ir.address_ranges import Ranges
+from kernelfit_service.ir.model import Instruction, Kernel, Variable
+from kernelfit_service.ir.operations import Op
+
+# `Allocator.demand`: the least vector registers with exactly these variables in registers.
+Demand = Callable[[Subject, Collection[Variable]], int]
+# Each question to the allocator costs a schedule, so smaller arrays than these are taken to be live at the peak.
+_MOST_QUESTIONS: Final = 4
+
+
+@final
+class MemoryArray:
+    """A region, which the IR keeps in memory."""
+
+    def __init__(self, verdict: Verdict, layout: Layout, cost: pb.ArrayRegisterCost | None) -> None:
+        self.verdict = verdict
+        self.region = verdict.region
+        self.layout = layout
+        # Unset if it cannot move.
+        self.cost = cost
+        # Set if it is in scratch and can move.
+        self.candidate: Candidate | None = None
+
+    @property
+    def name(self) -> str:
+        return " and ".join(variable_name(variable) for variable in self.region.variables)
+
+
+@final
+class HeldVector:
+    def __init__(self, subject: Subject, array: VectorArray, facts: Congruences, unexplained: int) -> None:
+        self.array = array
+        self.facts = facts
+        self.home, self.reason = vector_home(subject, array, unexplained)
+        words = array.type.scalar.dwords
+        choices = [
+            Choice(array.type.count, access.op is Op.INSERT, array.function.values[access.operands[-1]].uniform)
+            for access in array.indexed
+        ]
+        self.cost = register_cost(subject.target, array.type.dwords, array.type.dwords, choices * words)
+        self.candidate = Candidate(array.type.size, array.type.size, 0, None, self.cost.exact_select_instructions)
+
+    @property
+    def name(self) -> str:
+        versions = [self.array.function.values[value] for value in sorted(self.array.values)]
+        return next((version.name for version in versions if version.name), versions[0].text)
+
+    def lanes(self, access: Instruction) -> Steps | None:
+        return integer_steps(access.operands[-1], self.facts).within(0, self.array.type.count - 1)
+
+
+@final
+class Survey:
+    def __init__(self, subject: Subject, kernel: Kernel) -> None:
+        self.subject = subject
+        self.kernel = kernel
+        verdicts = settle_homes(subject, kernel)
+        unexplained = unexplained_scratch(subject, verdicts)
+        facts = {function.name: Congruences(Ranges(function)) for function in kernel.call_tree()}
+        self.arrays: list[MemoryArray] = []
+        for verdict in sorted(verdicts, key=lambda each: -each.region.size):
+            layout = Layout(verdict.region, facts[verdict.region.function.name])
+            cost = layout_cost(subject.target, layout) if layout.can_move else None
+            self.arrays.append(MemoryArray(verdict, layout, cost))
+        self.vectors = [
+            HeldVector(subject, array, facts[function.name], unexplained)
+            for function in kernel.call_tree()
+            for array in find_vector_arrays(function)
+        ]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        in_memory = [array.candidate for array in self.arrays if array.candidate is not None]
+        return in_memory + [vector.candidate for vector in self.vectors if vector.home == pb.ARRAY_HOME_SCRATCH]
+
+    def place(self, demand: Demand | None) -> Room:
+        """Makes a candidate of each array that can leave scratch, and gives it its best home."""
+        room = Room(self.subject, self.kernel)
+        movable = [each for each in self.arrays if each.cost is not None and each.verdict.home == pb.ARRAY_HOME_SCRATCH]
+        held = [
+            variable
+            for array in self.arrays
+            if array.verdict.home == pb.ARRAY_HOME_REGISTERS
+            for variable in array.region.variables
+        ]
+        present = demand(self.subject, held) if demand is not None and movable else 0
+        for rank, array in enumerate(movable):
+            assert array.cost is not None
+            registers, words = array.cost.exact_registers, array.layout.stored_words
+            if demand is not None and rank < _MOST_QUESTIONS and array.layout.live_words:
+                # It adds less than its size if it is not live at the kernel's peak. The allocator counts dead dwords.
+                declared = registers_for(self.subject.target, -(-array.region.size // WORD), 0)
+                added = demand(self.subject, held + array.region.variables) - present - max(0, declared - registers)
+                registers = max(0, min(registers, added))
+            lds_words = words if room.has_lds else None
+            array.candidate = Candidate(
+                array.region.size, WORD * words, registers, lds_words, array.cost.select_instructions
+            )
+        place(room, self.candidates, self.subject.resources.scratch_bytes_per_lane)
+        return room
+
+
+def variable_name(variable: Variable) -> str:
+    return variable.symbol if variable.name.isdigit() else variable.name
