@@ -86,10 +86,14 @@ def _lower_pressure(context: Context, step: RegisterStep | None) -> Iterator[Pro
     unclustered = changes.no_load_clusters(subject)
     if step:
         yield attempt(Recipe(context, "settings"), step)
-    yield attempt(Recipe(context, "settings", [unclustered]), step)
-    # This scheduler aims for occupancy by itself, and a cap makes it spill.
-    yield attempt(Recipe(context, "settings", [changes.scheduler(subject, "iterative-maxocc")]), None)
-    yield attempt(Recipe(context, "settings", [changes.scheduler(subject, "iterative-minreg")]), step)
+    for setting, aim in (
+        (unclustered, step),
+        # This scheduler aims for occupancy by itself, and a cap makes it spill.
+        (changes.scheduler(subject, "iterative-maxocc"), None),
+        (changes.scheduler(subject, "iterative-minreg"), step),
+    ):
+        if recipe := Recipe(context, "settings", [setting]):
+            yield attempt(recipe, aim)
     # Graphics shaders run helper lanes, which these rewrites know nothing of.
     if subject.kernel is None or subject.kernel.stage not in ("kernel", "cs"):
         return

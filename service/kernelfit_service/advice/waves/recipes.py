@@ -28,9 +28,12 @@ class Recipe:
             crowding = Crowding(self._kernel)
             self.rewrites = {each: touched for each in rewrites if (touched := each.edit(crowding, context.editor()))}
 
+    def __bool__(self) -> bool:
+        return bool(self.rewrites or self._settings)
+
     def proposal(self, topic: AdviceTopic.ValueType, more_settings: Sequence[Setting]) -> Proposal:
         settings = [*self._settings, *more_settings]
-        *first, last = [change.summary for change in (*self.rewrites, *settings)] or ["keep the settings"]
+        *first, last = [rewrite.summary for rewrite in self.rewrites] + [setting.summary for setting in settings]
         summary = f"{', '.join(first)} and {last}" if first else last
         subject = self._context.subject
         sentences = [

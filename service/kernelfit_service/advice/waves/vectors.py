@@ -68,7 +68,8 @@ def _extract(vector: Value, names: list[str]) -> list[str]:
 
 def _assemble(editor: Editor, result: str, vector: Value, lanes: list[str]) -> list[str]:
     names = ["poison", *(editor.fresh("part") for _ in lanes[1:]), result]
+    whole, part = vector.type.text, vector.type.scalar.text
     return [
-        f"{names[lane + 1]} = insertelement {vector.type.text} {names[lane]}, {vector.type.scalar.text} {name}, i32 {lane}"
+        f"{names[lane + 1]} = insertelement {whole} {names[lane]}, {part} {name}, i32 {lane}"
         for lane, name in enumerate(lanes)
     ]
