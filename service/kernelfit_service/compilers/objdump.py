@@ -26,13 +26,13 @@ def disassemble(path: Path, window: tuple[str, int, int] | None, *, deadline: fl
     program = find_objdump()
     if not program:
         raise ToolMissingError(f"the service has no {_NAME}")
-    command = [program, "--disassemble", "--line-numbers", "--symbolize-operands", "--disassemble-zeroes"]
+    command = [program, "--disassemble", "--line-numbers", "--disassemble-zeroes"]
     if window:
         section, start, stop = window
         command += [f"--section={section}", f"--start-address={start}", f"--stop-address={stop}"]
-    finished = run_program([*command, path.name], deadline=deadline, cwd=path.parent)
+    finished = run_program([*command, path], deadline=deadline)
     if finished.status:
-        complaint = re.search(r"(?:error|ERROR): (.{1,200})", finished.diagnostics)
+        complaint = re.search(r"(?:error|ERROR): (?:'[^']*+': )?(.{1,200})", finished.diagnostics)
         reason = complaint[1] if complaint else f"exit status {finished.status}"
         raise InputError(f"{_NAME} cannot disassemble it: {reason}")
     return finished.output.decode(errors="replace")

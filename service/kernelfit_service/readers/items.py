@@ -28,7 +28,7 @@ class Recorded:
 
     figures: Figures
     member: str = ""
-    # Gives this kernel's machine code as a compiler prints it. For a binary it runs the disassembler, and may
+    # Gives the machine code of this kernel and its callees. For a binary it runs the disassembler, and may
     # raise an AnalysisError; the figures stand all the same.
     assembly: Callable[[], str] | None = None
 

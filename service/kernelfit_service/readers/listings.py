@@ -2,19 +2,40 @@
 
 import functools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from kernelfit_service.errors import InputError
 from kernelfit_service.readers import triton
 from kernelfit_service.readers.assembly import named_target, read_figures
+from kernelfit_service.readers.expressions import unquoted
 from kernelfit_service.readers.items import Recorded
 from kernelfit_service.targets import EvergreenTarget, GcnTarget, Target
 
-_LABEL = re.compile(r'\n[ \t]*+(?:"([^"\n]*+)"|([\w$][\w.$]*+)):')
+_Name = TypeVar("_Name")
+
+_SYMBOL = r'("[^"\n]*+"|[\w.$]++)'
+_LABEL = re.compile(rf"\n[ \t]*+{_SYMBOL}:")
+_FUNCTION = re.compile(rf"\.type[ \t]++{_SYMBOL}[ \t]*+,[ \t]*+@function")
+_REFERENCE = re.compile(rf", {_SYMBOL}@\w{{3,8}}32@lo")
 _AFTER_CODE = re.compile(r"\n[ \t]*+(?:\.amdgpu_metadata|\.section[ \t]++\.debug_)")
+_TARGET = re.compile(r"\n[ \t]*+\.amdgcn_target[^\n]{0,200}+")
+_MACRO = re.compile(r"\n[ \t]*+\.macro[ \t]++([\w.$]++)")
+_FIRST_WORD = re.compile(r"\n[ \t]*+([\w.$]++)")
 _FILE = re.compile(r"\n[ \t]*+\.file[ \t]++(\d++)[^\n]*+")
 _LOCATION = re.compile(r"\.loc[ \t]++(\d++)")
 _BUNDLE_MARK = re.compile(r"(?:;|#|//) __CLANG_OFFLOAD_BUNDLE____(START|END)__ (\S++)")
+
+
+def with_callees(name: _Name, code: str, callees: Callable[[str], Iterable[tuple[_Name, str]]]) -> str:
+    """A function's code, then that of all that it reaches: they decide which registers a call reads."""
+    seen, parts = {name}, [code]
+    for caller in parts:
+        for callee, text in callees(caller):
+            if callee not in seen:
+                seen.add(callee)
+                parts.append(text)
+    return "".join(parts) + "\n"
 
 
 class Listings:
@@ -24,23 +45,34 @@ class Listings:
         self._text, self._kernels = "\n" + text, kernels
 
     def of(self, kernel: str) -> str:
-        start, end = self._extents.get(kernel, (0, 0))
-        after = _AFTER_CODE.search(self._text, start, end)
-        code = self._text[start : after.start() if after else end]
-        # A source file is declared once, where it is first used.
-        files = [self._files.get(number, "") for number in dict.fromkeys(_LOCATION.findall(code))]
-        return "".join([*files, f"\n\t.type\t{kernel},@function", code, "\n"])
+        code = with_callees(kernel, self._functions.get(kernel, ""), self._callees)
+        # What the code needs of the rest of the file. A source file is declared once, where it is first used.
+        target, macros, files = self._declarations
+        used = macros.intersection(_FIRST_WORD.findall(code)) if macros else ()
+        numbers = dict.fromkeys(_LOCATION.findall(code))
+        return "".join([target, *(f"\n.macro {name}" for name in used), *(files.get(key, "") for key in numbers), code])
+
+    def _callees(self, caller: str) -> Iterator[tuple[str, str]]:
+        names = map(unquoted, _REFERENCE.findall(caller) if "@lo" in caller else ())
+        return ((name, self._functions[name]) for name in names if name in self._functions)
 
     @functools.cached_property
-    def _extents(self) -> dict[str, tuple[int, int]]:
-        labels = ((label[1] or label[2], label.start()) for label in _LABEL.finditer(self._text))
-        starts = [(name, start) for name, start in labels if name in self._kernels]
-        ends = [*(start for _, start in starts[1:]), len(self._text)]
-        return {name: (start, end) for (name, start), end in zip(starts, ends, strict=False)}
+    def _functions(self) -> dict[str, str]:
+        names = {*self._kernels, *map(unquoted, _FUNCTION.findall(self._text))}
+        labels = [label for label in _LABEL.finditer(self._text) if unquoted(label[1]) in names]
+        ends = [*(label.start() for label in labels[1:]), len(self._text)]
+        functions = {}
+        for label, end in zip(labels, ends, strict=False):
+            after = _AFTER_CODE.search(self._text, label.start(), end)
+            code = self._text[label.start() : after.start() if after else end]
+            functions[unquoted(label[1])] = f"\n\t.type\t{label[1]},@function{code}"
+        return functions
 
     @functools.cached_property
-    def _files(self) -> dict[str, str]:
-        return {file[1]: file[0] for file in _FILE.finditer(self._text)}
+    def _declarations(self) -> tuple[str, set[str], dict[str, str]]:
+        target = _TARGET.search(self._text)
+        files = {file[1]: file[0] for file in _FILE.finditer(self._text)}
+        return target[0] if target else "", set(_MACRO.findall(self._text)), files
 
 
 def read_assembly(text: str, requested: Sequence[Target]) -> Iterator[Recorded]:

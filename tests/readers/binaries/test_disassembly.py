@@ -1,41 +1,68 @@
-import re
-
 import pytest
 
 from kernelfit_service.compilers import objdump
 from kernelfit_service.errors import InputError, ToolMissingError
+from kernelfit_service.ir.operations import Op
 from kernelfit_service.readers.binaries import disassembly
+from kernelfit_service.readers.machine_code import read_machine_code
 from tests.support import hip
 from tests.support.reading import read
 
 pytestmark = pytest.mark.needs(*hip.TOOLS, "llvm-objdump-22")
 
 
-def mnemonics(assembly):
-    # The assembler aligns loops with s_nop.
-    return re.findall(r"^\t(?!s_nop)([a-z]\w+)", assembly, re.MULTILINE)
+CALLS = """
+__attribute__((device, noinline)) static float inner(float x) { return x * x; }
+__attribute__((device, noinline)) static float outer(float x) { return inner(x) + inner(x + 1); }
+__attribute__((device, noinline, used)) static float unrelated(float x) { return x + 2; }
+extern "C" __global__ void calls(float* p) { p[1] = outer(p[2]); }
+"""
+
+
+def assembled(target, source):
+    printed = hip.hip("-S", "--offload-device-only", "-gline-tables-only", source=source, targets=(target,))[0]
+    command = ("clang-22", "--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-c", "in.s", "-o", "out")
+    return printed, hip.run(*command, files={"in.s": printed})[0]
+
+
+def functions(item):
+    return read_machine_code(item.assembly(), item.figures.target)
+
+
+def outline(kernel):
+    """The assembler aligns loops with s_nop."""
+    code = [each for each in kernel.instructions if each.op is not Op.HINT and each.name != "s_nop"]
+    return [(each.op, each.results, each.operands) for each in code]
 
 
 @pytest.mark.parametrize("target", ["gfx90a", "gfx1100"])
 @pytest.mark.parametrize("linked", [True, False])
 @pytest.mark.parametrize("window", [disassembly.WINDOW_BYTES, 16])
-def test_each_kernel_has_the_instructions_that_the_compiler_printed(target, linked, window, monkeypatch):
+def test_each_kernels_listing_reads_as_the_compilers_whole_file_does(target, linked, window, monkeypatch):
     monkeypatch.setattr(disassembly, "WINDOW_BYTES", window)
-    printed = hip.code_object("-S", "-gline-tables-only", target=target)
-    command = ("clang-22", "--target=amdgcn-amd-amdhsa", f"-mcpu={target}", "-c", "in.s", "-o", "out")
-    code = hip.run(*command, files={"in.s": printed})[0]
-    items = read(hip.link(code) if linked else code)
-    assert len(items) == 2
-    for item, from_text in zip(items, read(printed), strict=True):
-        assembly = item.assembly()
-        body = printed.decode().partition(f"\n{item.figures.kernel}:")[2].partition(".Lfunc_end")[0]
-        assert mnemonics(assembly) == mnemonics(from_text.assembly()) == mnemonics(body)
-        branches = re.findall(r"s_cbranch\w+ (\S+)", assembly)
-        assert branches
-        assert all(f"\n{label}:" in assembly for label in branches)
-        for text in (assembly, from_text.assembly()):
-            number = re.search(r'\.file\t(\d+) .*tiles\.hip"', text)[1]
-            assert f".loc\t{number} 11 " in text
+    printed, code = assembled(target, hip.TILES)
+    items = read(hip.link(code) if linked else code) + read(printed)
+    whole = read_machine_code(printed.decode(), items[0].figures.target)
+    assert len(items) == 4
+    for item in items:
+        (kernel,) = functions(item).values()
+        assert outline(kernel) == outline(whole[item.figures.kernel])
+        assert kernel.arguments == whole[item.figures.kernel].arguments
+        places = [each.location for each in kernel.instructions if each.location]
+        assert any(place.file.endswith("tiles.hip") and place.line == 11 for place in places)
+
+
+@pytest.mark.parametrize("target", ["gfx90a", "gfx1201"])
+def test_a_listing_has_the_functions_that_the_kernel_reaches(target):
+    printed, code = assembled(target, hip.PRELUDE + CALLS)
+    for (item,) in (read(printed), read(hip.link(code))):
+        assert functions(item).keys() == {"calls", "_ZL5outerf", "_ZL5innerf"}
+
+
+def test_code_that_uses_a_macro_is_not_explained_without_it():
+    printed = hip.llc(hip.kernel_ir(), "-mcpu=gfx900").decode()
+    (item,) = read(".macro clear\nv_mov_b32 v0, 0\n.endm\n" + printed.replace("s_endpgm", "clear\ns_endpgm"))
+    assert not functions(item)
 
 
 def test_figures_do_not_need_the_disassembler(monkeypatch):

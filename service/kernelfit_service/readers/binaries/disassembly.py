@@ -1,23 +1,26 @@
-"""Turns llvm-objdump's listing of a code object into each kernel's assembly, as a compiler would have printed it."""
+"""Cuts llvm-objdump's listing of a code object into one for each kernel, with the functions that it calls."""
 
 import bisect
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from kernelfit_service.errors import AnalysisError, InputError
 from kernelfit_service.readers.binaries.elf import Elf, Symbol
 from kernelfit_service.readers.items import Disassembler
+from kernelfit_service.readers.listings import with_callees
 
 # A listing is some twenty times as long as its code. Larger objects are disassembled in windows of this size.
 WINDOW_BYTES = 1 << 20
 
-_HEADING = re.compile(r"\n(?:Disassembly of section (.*):|([0-9a-f]{16}) <(?!L\d+>).*>:)(?=\n)")
-_LABEL = re.compile(r"(?:[0-9a-f]{16} )?<(.*)>:")
-_POSITION = re.compile(r"; (.*):(\d+)(?: \(discriminator \d+\))?")
-_BRANCH = re.compile(r"(s_c?branch\w*+ )(?:(L\d+)|(\S+))")
+_TITLE = "code.o:\tfile format elf64-amdgpu\n"
+_HEADING = re.compile(r"\n(?:Disassembly of section (.*):|([0-9a-f]{16}) <.*>:)(?=\n)")
+# The address of `s_getpc`, and the offset that is then added to form a callee's.
+_CALL = re.compile(r"s_getpc_b64 [^/]*+// (\w++):.*+\n(?:.*+\n){0,3}?\ts_add(?:_co)?_u32 \w++, \w++, (0x\w++|-?\d++)")
+_UNDECODED = re.compile(r"\n\t(?:\.long|\.byte|<unknown>)")
 
 
 class Disassembly:
@@ -26,23 +29,38 @@ class Disassembly:
     def __init__(self, elf: Elf, kernels: Mapping[str, Symbol], disassemble: Disassembler) -> None:
         self._elf, self._kernels, self._disassemble = elf, kernels, disassemble
         self._starts = sorted((symbol.section, symbol.value) for symbol in kernels.values())
-        self._directory: tempfile.TemporaryDirectory[str] | None = None
+        self._copy: IO[bytes] | None = None
         self._error: AnalysisError | None = None
         self._listing = ""
-        # Where each symbol stands in the listing, by section name and address; and the addresses listed.
-        self._positions: dict[tuple[str, int], int] = {}
         self._window: tuple[str, int, int] | None = None
+        # By section name and address: where each symbol's heading starts and ends, and where the next one starts.
+        self._headings: dict[tuple[str, int], tuple[int, int, int]] = {}
+        self._section_ends: dict[str, int] = {}
 
     def of(self, kernel: str) -> str:
         symbol = self._kernels[kernel]
-        section = self._elf.section(symbol.section)
-        name, end = self._elf.name(section), self._end(symbol)
-        if (name, symbol.value) not in self._positions or (self._window and end > self._window[2]):
-            whole = self._elf.span.size <= 2 * WINDOW_BYTES
-            self._load(None if whole else (name, symbol.value, max(end, symbol.value + WINDOW_BYTES)))
-        if (name, symbol.value) not in self._positions:
+        section, end = self._elf.name(self._elf.section(symbol.section)), self._end(symbol)
+        if self._elf.span.size > 2 * WINDOW_BYTES:
+            if not self._window or (section, symbol.value) not in self._headings or end > self._window[2]:
+                self._load((section, symbol.value, max(end, symbol.value + WINDOW_BYTES)))
+        elif not self._listing:
+            self._load(None)
+        if (section, symbol.value) not in self._headings:
             raise InputError("the disassembler did not list this kernel")
-        return _as_assembly(kernel, self._listing, self._positions[name, symbol.value], end)
+        start, limit = self._headings[section, symbol.value][1], self._section_ends[section]
+        # Headings cannot tell where it ends: padding follows it, and hand-written code has symbols inside.
+        after = self._listing.find(f"// {end:012X}:", start, limit)
+        code = self._listing[start : self._listing.rfind("\n", start, after) if after >= 0 else limit]
+        if _UNDECODED.search(code):
+            raise InputError("the disassembler does not know some of this kernel's instructions")
+        code = f"\n{symbol.value:016x} <{kernel}>:{code}"
+        return _TITLE + with_callees(symbol.value, code, lambda caller: self._callees(section, caller))
+
+    def _callees(self, section: str, caller: str) -> Iterator[tuple[int, str]]:
+        for call in _CALL.finditer(caller):
+            address = (int(call[1], 16) + 4 + int(call[2], 0)) % (1 << 32)
+            if heading := self._headings.get((section, address)):
+                yield address, self._listing[heading[0] : heading[2]]
 
     def _end(self, symbol: Symbol) -> int:
         """Hand-written kernels often have no size."""
@@ -57,60 +75,29 @@ class Disassembly:
     def _load(self, window: tuple[str, int, int] | None) -> None:
         if self._error:
             raise self._error
-        if self._listing and not window:
-            return
         try:
             self._listing = self._disassemble(self._file(), window)
         except AnalysisError as error:
             self._error = error
             raise
-        finally:
-            if not window and self._directory:
-                self._directory.cleanup()
-        self._window, self._positions, section = window, {}, ""
-        for heading in _HEADING.finditer(self._listing):
+        self._window, self._headings, section = window, {}, ""
+        headings = list(_HEADING.finditer(self._listing))
+        ends = [*(heading.start() for heading in headings[1:]), len(self._listing)]
+        for heading, end in zip(headings, ends, strict=False):
             if heading[2] is None:
                 section = heading[1]
             else:
-                self._positions.setdefault((section, int(heading[2], 16)), heading.end())
+                self._headings.setdefault((section, int(heading[2], 16)), (*heading.span(), end))
+                self._section_ends[section] = end
+        if window and self._headings:
+            # The window may end in the middle of its last function.
+            last = max(self._headings)
+            self._headings = {key: value for key, value in self._headings.items() if key != last or key[1] == window[1]}
 
     def _file(self) -> Path:
-        if self._directory:
-            return Path(self._directory.name, "code.o")
-        self._directory = tempfile.TemporaryDirectory(prefix="kernelfit-")
-        with self._file().open("wb") as copy:
-            shutil.copyfileobj(self._elf.span.stream(), copy)
-        return self._file()
-
-
-def _as_assembly(kernel: str, listing: str, position: int, end_address: int) -> str:
-    lines = [f"\t.type\t{kernel},@function", f"{kernel}:"]
-    files: dict[str, int] = {}
-    kept = len(lines)
-    while (line_end := listing.find("\n", position + 1)) >= 0:
-        line, position = listing[position + 1 : line_end], line_end
-        if line.startswith("\t"):
-            instruction, _, comment = line.partition("//")
-            if comment and int(comment.partition(":")[0], 16) >= end_address:
-                break
-            if line.startswith(("\t.long", "\t.byte", "\t<unknown>")):
-                raise InputError("the disassembler does not know some of this kernel's instructions")
-            if "branch" in instruction:
-                instruction = _BRANCH.sub(lambda branch: branch[1] + _label(branch[2] or branch[3]), instruction)
-            lines.append(instruction.rstrip())
-            kept = len(lines)
-        elif label := _LABEL.fullmatch(line):
-            lines.append(f"{_label(label[1])}:")
-        elif source := _POSITION.fullmatch(line):
-            if source[1] not in files:
-                files[source[1]] = len(files) + 1
-                path = source[1].replace("\\", "\\\\").replace('"', '\\"')
-                lines.append(f'\t.file\t{files[source[1]]} "{path}"')
-            lines.append(f"\t.loc\t{files[source[1]]} {source[2]} 0")
-        elif line.startswith("Disassembly of section"):
-            break
-    return "\n".join([*lines[:kept], ".Lfunc_end0:", ""])
-
-
-def _label(name: str) -> str:
-    return f".LBB0_{name.removeprefix('L')}"
+        """A copy, which is removed with this object."""
+        if not self._copy:
+            self._copy = tempfile.NamedTemporaryFile(prefix="kernelfit-")  # noqa: SIM115
+            shutil.copyfileobj(self._elf.span.stream(), self._copy)
+            self._copy.flush()
+        return Path(self._copy.name)
