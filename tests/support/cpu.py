@@ -1,7 +1,8 @@
 """Runs GPU kernels on the CPU with LLVM's JIT, to prove that a rewrite keeps their meaning.
 
-Work-item IDs, LDS and barriers are emulated; images and cross-lane operations are not. Work-items take turns in random
-order at each barrier and LDS store. Every LDS load and store is checked for its bounds and its declared alignment.
+Work-item IDs, LDS and barriers are emulated; images and most cross-lane operations are not. Work-items take turns in
+random order at each barrier and LDS store. Every LDS load and store is checked for bounds and declared alignment.
+A work-item's n-th `readfirstlane` gives the value of the first in its workgroup to make an n-th call.
 """
 
 import atexit

@@ -14,12 +14,11 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from tests.support import cpu_port as words
-from tests.support.cpu_port import LDS_BYTES, port
+from tests.support.cpu_port import CONTEXT_BYTES, LDS_BYTES, port
 
 BUFFER_WORDS = 1 << 14
 DYNAMIC_LDS_BYTES = 1 << 15
 _STACK_BYTES = 1 << 19
-_CONTEXT_BYTES = 1 << 13
 _TIME_LIMIT_SECONDS = 120
 # MAP_32BIT: LDS addresses then survive a round trip through a 32-bit integer.
 _LOW_ADDRESSES = 0x40 if platform.machine() == "x86_64" else 0
@@ -113,16 +112,16 @@ def _bind(parameters, given, lds, generator):
 
 def _run_workgroup(entry, state, group, workgroup, order):
     items = list(itertools.product(*map(range, workgroup)))
-    memory = _memory(_CONTEXT_BYTES + len(items) * _STACK_BYTES)
+    memory = _memory((1 + len(items)) * _STACK_BYTES)
     scheduler = ctypes.c_void_p(memory.ctypes.data)
     state[words.SCHEDULER_CONTEXT] = scheduler.value
     running = []
     for number, item in enumerate(items):
-        context = ctypes.c_void_p(scheduler.value + _CONTEXT_BYTES + number * _STACK_BYTES)
+        context = ctypes.c_void_p(scheduler.value + (1 + number) * _STACK_BYTES)
         _LIBC.getcontext(context)
         # ucontext_t starts with its flags, its link, and the stack's address, flags and size.
         head = (ctypes.c_uint64 * 5).from_address(context.value)
-        head[1:5] = 0, context.value + _CONTEXT_BYTES, 0, _STACK_BYTES - _CONTEXT_BYTES
+        head[1:5] = 0, context.value + CONTEXT_BYTES, 0, _STACK_BYTES - CONTEXT_BYTES
         _LIBC.makecontext(context, ctypes.c_void_p(entry), 0)
         position = [g * size + i for g, size, i in zip(group, workgroup, item, strict=True)]
         running.append((context, np.array([*item, *group, *position], np.uint64)))

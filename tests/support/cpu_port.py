@@ -15,6 +15,8 @@ IMPLICIT_ARGUMENTS, DISPATCH_PACKET, OWN_CONTEXT, SCHEDULER_CONTEXT, STATUS, LDS
 )
 AT_LDS_STORE, AT_BARRIER, FINISHED, MISALIGNED, OUTSIDE_LDS = range(5)
 LDS_BYTES = 1 << 20
+# The last word of a context counts calls of readfirstlane. The scheduler's is followed by their results.
+CONTEXT_BYTES = 1 << 13
 
 _BY_AXIS = {
     "llvm.amdgcn.workitem.id": LOCAL_ID,
@@ -56,6 +58,22 @@ define void @cpu_pause(i64 %status) {{
   %scheduler = call ptr @cpu_pointer(i32 {SCHEDULER_CONTEXT})
   call i32 @swapcontext(ptr %own, ptr %scheduler)
   ret void
+}}
+define i64 @cpu_first_lane(i64 %value) {{
+  %own = call ptr @cpu_pointer(i32 {OWN_CONTEXT})
+  %calls.at = getelementptr i8, ptr %own, i32 {CONTEXT_BYTES - 8}
+  %calls = load i64, ptr %calls.at
+  %number = add i64 %calls, 1
+  store i64 %number, ptr %calls.at
+  %scheduler = call ptr @cpu_pointer(i32 {SCHEDULER_CONTEXT})
+  %table = getelementptr i8, ptr %scheduler, i32 {CONTEXT_BYTES - 8}
+  %before = atomicrmw umax ptr %table, i64 %number monotonic
+  %is_first = icmp ult i64 %before, %number
+  %at = getelementptr i64, ptr %table, i64 %number
+  %earlier = load i64, ptr %at
+  %result = select i1 %is_first, i64 %value, i64 %earlier
+  store i64 %result, ptr %at
+  ret i64 %result
 }}
 define void @cpu_check_lds(ptr %pointer, i64 %alignment) {{
   %address = ptrtoint ptr %pointer to i64
@@ -161,6 +179,9 @@ def _emulation(function):
         body = f"%r = call ptr @cpu_pointer(i32 {_POINTERS[name]}) ret ptr %r"
     elif name in _BARRIERS:
         body = f"call void @cpu_pause(i64 {AT_BARRIER}) ret void"
+    elif name.startswith("llvm.amdgcn.readfirstlane"):
+        body = f"%m = alloca i64 store i64 0, ptr %m store {result} %a0, ptr %m %v = load i64, ptr %m "
+        body += f"%f = call i64 @cpu_first_lane(i64 %v) store i64 %f, ptr %m %r = load {result}, ptr %m ret {result} %r"
     elif name in _IGNORED:
         body = "ret void"
     elif name.startswith("llvm.amdgcn.rcp"):
@@ -189,6 +210,7 @@ def _for_host(text):
         (r"\baddrspacecast\b", "bitcast"),
         (r"\b(?:amdgpu_kernel|spir_kernel|spir_func|protected|hidden|dso_local) ", ""),
         (r' "target-(?:cpu|features)"="[^"]*"| syncscope\("[^"]*"\)', ""),
+        (r'"=[vs],0"', '"=r,0"'),
         (r"@llvm\.(amdgcn|r600)\.", r"@cpu.\1."),
     ):
         text = re.sub(pattern, replacement, text, flags=re.M)

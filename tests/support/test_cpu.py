@@ -65,5 +65,16 @@ def test_a_wrong_rewrite_is_caught(old, new, message):
 
 
 def test_what_is_not_emulated_is_named():
-    with pytest.raises(NotImplementedError, match="readfirstlane"):
-        run(MIRROR.replace("shl i32 %seen, 1", "call i32 @llvm.amdgcn.readfirstlane.i32(i32 %seen)"))
+    with pytest.raises(NotImplementedError, match="ds.swizzle"):
+        run(MIRROR.replace("shl i32 %seen, 1", "call i32 @llvm.amdgcn.ds.swizzle(i32 %seen, i32 1)"))
+
+
+def test_only_a_uniform_value_survives_readfirstlane():
+    def through_first_lane(value, other):
+        call = f"%first.lane = call i32 @llvm.amdgcn.readfirstlane.i32(i32 {value})"
+        pinned = f'%pinned = call i32 asm sideeffect "", "=v,0"(i32 {other})'
+        return MIRROR.replace("%sum = add i32 %kept, %extra", f"{call}\n{pinned}\n%sum = add i32 %first.lane, %pinned")
+
+    assert_equivalent(MIRROR, through_first_lane("%extra", "%kept"))
+    with pytest.raises(AssertionError, match="differs"):
+        assert_equivalent(MIRROR, through_first_lane("%kept", "%extra"))
