@@ -1,0 +1,1 @@
+"""Worker processes: how they are started, confined, fed and replaced."""

@@ -1,0 +1,46 @@
+"""What a worker replies to each request from the front."""
+
+import time
+from collections.abc import Iterator
+
+from kernelfit.v1 import common_pb2
+from kernelfit.v1.common_pb2 import Error
+from kernelfit_service import pipeline
+from kernelfit_service.compilers.toolchain import Toolchain
+from kernelfit_service.errors import CompilerKilledError
+from kernelfit_service.server.faults import describe_fault
+from kernelfit_service.server.frames import Kind, frame
+from kernelfit_service.v1.job_pb2 import Job
+
+
+def answer(kind: Kind, payload: bytes, toolchain: Toolchain, timeout: float, sandboxed: bool) -> Iterator[bytes]:
+    try:
+        if kind == Kind.DESCRIBE:
+            yield frame(Kind.OUTPUT, _capabilities(toolchain, sandboxed))
+        else:
+            for output in pipeline.run(Job.FromString(payload), toolchain, time.monotonic() + timeout):
+                yield frame(Kind.OUTPUT, output.SerializeToString())
+    except CompilerKilledError:
+        # The input is not to blame, so let the front retry the job on a new worker.
+        raise SystemExit(1) from None
+    except MemoryError:
+        yield _failure(common_pb2.ERROR_CODE_LIMIT_EXCEEDED, "it needs more memory than a worker has (--worker-memory)")
+    except Exception as error:
+        yield _failure(common_pb2.ERROR_CODE_INTERNAL, describe_fault(error))
+    else:
+        yield frame(Kind.DONE)
+
+
+def _failure(code: common_pb2.ErrorCode.ValueType, message: str) -> bytes:
+    return frame(Kind.FAILED, Error(code=code, message=message).SerializeToString())
+
+
+def _capabilities(toolchain: Toolchain, sandboxed: bool) -> bytes:
+    from kernelfit.v1.service_pb2 import Compiler, GetCapabilitiesResponse
+
+    return GetCapabilitiesResponse(
+        compilers=[Compiler(name=name, version=version) for name, version in toolchain.versions().items()],
+        clang_version=toolchain.clang_version(),
+        formats=pipeline.FORMATS,
+        sandboxed=sandboxed,
+    ).SerializeToString()

@@ -1,0 +1,46 @@
+"""A worker process: it confines itself, then runs one job at a time until the front closes the channel."""
+
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kernelfit_service.compilers.toolchain import Toolchain
+from kernelfit_service.server.frames import Kind, frame, read_frame
+from kernelfit_service.server.workers import sandbox
+
+if TYPE_CHECKING:
+    from kernelfit_service.server.workers.launch import WorkerConfig
+
+
+def main(config: "WorkerConfig") -> None:
+    sandbox.die_with_the_front()
+    channel = socket.socket(fileno=config["channel"])
+    channel.set_inheritable(False)
+    # The front learns of this process's death from the channel, so no child may hold it open.
+    os.register_at_fork(after_in_child=lambda: os.close(channel.detach()) if channel.fileno() >= 0 else None)
+    toolchain = Toolchain(
+        {name: Path(path) for name, path in config["compilers"].items()},
+        Path(config["clang"]) if config["clang"] else None,
+        Path(config["device_libs"]) if config["device_libs"] else None,
+    )
+    sandbox.limit_resources(config["cpu_seconds"], config["memory_bytes"], config["file_bytes"])
+    readable = [*toolchain.readable_paths(), *map(Path, config["readable"])]
+    sandboxed = sandbox.confine(readable, Path.cwd(), map(Path, config["secrets"]))
+    toolchain.start()
+    # Imported only now, so that it loads while LLVM does.
+    from kernelfit_service.server.workers import answers
+
+    # What is printed from here on could quote a kernel.
+    os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
+    channel.sendall(frame(Kind.READY))
+    requests = channel.makefile("rb")
+    while request := read_frame(requests):
+        for reply in answers.answer(*request, toolchain, config["job_timeout"], sandboxed):
+            channel.sendall(reply)
+
+
+if __name__ == "__main__":
+    main(json.loads(sys.argv[1]))
