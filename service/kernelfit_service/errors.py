@@ -1,5 +1,8 @@
 """Failures that belong to one input or kernel. Each becomes the status of a report, and the batch goes on."""
 
+from pathlib import Path
+from traceback import extract_tb
+
 
 class AnalysisError(Exception):
     """The message is shown to the user: it names the cause and, where there is one, the way out."""
@@ -31,3 +34,9 @@ class OutOfTimeError(AnalysisError):
 
 class CompilerKilledError(Exception):
     """Something else killed a compiler. That says nothing of the input, so the job is run again."""
+
+
+def describe_fault(error: BaseException) -> str:
+    """An unexpected exception's type and place. Its message is left out, since that may quote a kernel."""
+    place = "".join(f" at {Path(frame.filename).name}:{frame.lineno}" for frame in extract_tb(error.__traceback__)[-1:])
+    return type(error).__name__ + place

@@ -1,4 +1,4 @@
-"""Turns figures of any origin into a report with its launch and occupancy, and a report back into a Usage."""
+"""Turns figures of any origin into a report with its launch and occupancy, and a report back into what the engines take."""
 
 from dataclasses import replace
 
@@ -6,6 +6,8 @@ from kernelfit.v1 import common_pb2, options_pb2, report_pb2
 from kernelfit_service.engines.occupancy import Usage, occupancy, round_up, workgroups_per_unit
 from kernelfit_service.engines.occupancy.differences import compiler_differences
 from kernelfit_service.engines.occupancy.residency import vector_charge
+from kernelfit_service.engines.subject import Subject
+from kernelfit_service.ir.model import Kernel
 from kernelfit_service.launch import describe_modes, settle_launch
 from kernelfit_service.names import demangled
 from kernelfit_service.readers.figures import Figures
@@ -15,12 +17,40 @@ from kernelfit_service.targets import GcnTarget, Target
 def build_report(
     figures: Figures, origin: common_pb2.Origin.ValueType, options: options_pb2.AnalyzeOptions
 ) -> report_pb2.Report:
-    target = figures.target
+    report = _launched(figures, options)
+    report.origin = origin
+    resources, usage = report.resources, usage_of(report, figures.target)
+    _derive_resources(resources, figures.target, usage)
+    if usage.vector_registers or usage.accumulation_registers or resources.HasField("vector_registers"):
+        _add_occupancy(report, figures, usage, options.sweeps)
+    return report
+
+
+def launch_of(figures: Figures, options: options_pb2.AnalyzeOptions) -> Usage:
+    """The launch alone, for a kernel whose resources are yet to be estimated."""
+    return usage_of(_launched(figures, options), figures.target)
+
+
+def subject_of(report: report_pb2.Report, target: Target, kernel: Kernel | None, machine: Kernel | None) -> Subject:
+    shape = report.launch.workgroup_shape
+    return Subject(
+        kernel=kernel,
+        machine=machine,
+        target=target,
+        resources=report.resources,
+        usage=usage_of(report, target),
+        shape=(shape[0], shape[1], shape[2]) if shape else None,
+        dynamic_lds_bytes=report.launch.dynamic_lds_bytes,
+        language=report.language,
+        origin=report.origin,
+    )
+
+
+def _launched(figures: Figures, options: options_pb2.AnalyzeOptions) -> report_pb2.Report:
     report = report_pb2.Report(
         kernel=figures.kernel,
         demangled_name=demangled(figures.kernel),
-        target=target.id,
-        origin=origin,
+        target=figures.target.id,
         compiler=figures.compiler,
         language=figures.language,
         location=figures.location,
@@ -31,14 +61,6 @@ def build_report(
     )
     _settle_modes(report, figures, options)
     settle_launch(report, figures, options.launch_rules)
-    usage = usage_of(report, target)
-    _derive_resources(report.resources, target, usage)
-    if (
-        vector_charge(target, usage)
-        or usage.allocated_vector_registers
-        or report.resources.HasField("vector_registers")
-    ):
-        _add_occupancy(report, figures, usage, options.sweeps)
     return report
 
 

@@ -34,6 +34,9 @@ class Backend(Protocol):
     def optimise(self, ir: str, target: Target, deadline: float = math.inf) -> str:
         """Run the `-O3` middle end. Raises CompileError."""
 
+    def simplify(self, ir: str, deadline: float = math.inf) -> str:
+        """Inline what must be, build SSA form from private variables, and drop what is dead. Raises CompileError."""
+
     def compile(self, ir: str, target: Target, deadline: float = math.inf, features: str = "") -> Compiled:
         """Compile as `llc -O3 -mcpu=... -mattr=features` would. Raises CompileError."""
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from kernelfit_service.compilers.backend import Compiled, complaint, shortened, triple_of, warnings_in
 from kernelfit_service.compilers.programs import read_diagnostics, scratch_file
 from kernelfit_service.errors import AnalysisError, CompileError, InputError, OutOfTimeError
+from kernelfit_service.llvm_text.module import without_use_list_orders
 from kernelfit_service.llvm_text.retarget import requested_features, spell
 from kernelfit_service.targets import Target
 
@@ -58,6 +59,9 @@ class BuiltinLlvm:
 
     def optimise(self, ir: str, target: Target, deadline: float = math.inf) -> str:
         return self._call(CompileError, deadline, "optimise", ir, triple_of(ir), target.processor)[0]
+
+    def simplify(self, ir: str, deadline: float = math.inf) -> str:
+        return without_use_list_orders(self._call(CompileError, deadline, "simplify", ir, triple_of(ir))[0])
 
     def compile(self, ir: str, target: Target, deadline: float = math.inf, features: str = "") -> Compiled:
         features = features or spell(requested_features(target))

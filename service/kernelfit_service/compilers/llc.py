@@ -38,6 +38,12 @@ class ExternalLlc:
         command: list[str | Path] = [self._opt, "-S", "-O3", f"-mcpu={target.processor}"]
         return _run(CompileError, command, ir.encode(), deadline).output.decode()
 
+    def simplify(self, ir: str, deadline: float = math.inf) -> str:
+        if self._opt is None:
+            return self._stand_in.simplify(ir, deadline)
+        command: list[str | Path] = [self._opt, "-S", "-passes=always-inline,function(sroa,dce),globaldce"]
+        return _run(CompileError, command, ir.encode(), deadline).output.decode()
+
     def compile(self, ir: str, target: Target, deadline: float = math.inf, features: str = "") -> Compiled:
         features = features or spell(requested_features(target))
         # Without its assembler, llc copies inline assembly through, and so opens no file that it names.

@@ -66,6 +66,19 @@ def optimise(ir: str, triple: str, cpu: str) -> str:
         return str(module)
 
 
+def simplify(ir: str, triple: str) -> str:
+    with llvm.create_context() as context, llvm.parse_assembly(ir, context) as module:
+        module.verify()
+        with llvm.create_new_module_pass_manager() as passes:
+            passes.add_always_inliner_pass()
+            passes.add_sroa_pass()
+            passes.add_dead_code_elimination_pass()
+            passes.add_global_dead_code_eliminate_pass()
+            with llvm.create_pass_builder(_machine(triple, "", ""), llvm.create_pipeline_tuning_options()) as builder:
+                passes.run(module, builder)
+        return str(module)
+
+
 def assemble(ir: str, triple: str, cpu: str, features: str) -> str:
     with llvm.create_context() as context, llvm.parse_assembly(ir, context) as module:
         module.verify()
@@ -79,7 +92,7 @@ def main() -> None:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     llvm.set_option("kernelfit", "-preserve-ll-uselistorder")
-    calls: dict[str, Callable[..., str]] = {call.__name__: call for call in (version, canonical, optimise, assemble)}
+    calls: dict[str, Callable[..., str]] = {call.__name__: call for call in (version, canonical, optimise, simplify, assemble)}
     give_memory_back = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
     while True:
         if not select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]:

@@ -6,7 +6,7 @@ import math
 import posixpath
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,7 +41,12 @@ _COMMON = (
 # Every OpenCL kernel has a callable twin, and most builtins go unused. Internal linkage lets both be dropped.
 _INTERNALISE = ("-mllvm", "-amdgpu-internalize-symbols")
 # Mali's builtins are not public, so they stay calls, which the allocator prices.
-_MALI = ("-target", "spir64-unknown-unknown", "-nogpulib")
+_MALI = (
+    *("-target", "spir64-unknown-unknown", "-nogpulib", "-Dcl_arm_thread_limit_hint=1", "-Wno-ignored-pragmas"),
+    # Clang does not know Arm's attribute. A section name carries it into the IR.
+    "-D__kernelfit_text(text)=#text",
+    '-Darm_thread_limit_hint(threads)=section("arm_thread_limit_hint=" __kernelfit_text(threads))',
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ def compile_opencl(
     target: Target,
     options: options_pb2.AnalyzeOptions,
     deadline: float = math.inf,
+    trusted_arguments: Sequence[str] = (),
 ) -> OpenClModule:
     if toolchain.clang is None:
         raise ToolMissingError("OpenCL C needs clang, and the service has none: install clang-22, or send LLVM IR")
@@ -67,7 +73,8 @@ def compile_opencl(
         directory = Path(name)
         overlay = _write_overlay(directory, headers, [_own_headers(toolchain.clang), *libraries])
         command: list[str | Path] = [toolchain.clang, *_COMMON, *target_options, "-ivfsoverlay", overlay]
-        command += ["-Xclang", f"-working-directory={_SOURCE_DIRECTORY}", *clang_options(options.opencl_options), "-"]
+        command += ["-Xclang", f"-working-directory={_SOURCE_DIRECTORY}", *clang_options(options.opencl_options)]
+        command += [*trusted_arguments, "-"]
         done = run_program(command, source, deadline, cwd=directory)
     diagnostics = done.diagnostics.replace(f"{_SOURCE_DIRECTORY}/", "")
     if done.status:

@@ -12,10 +12,13 @@ _CL_SWITCHES = (
 )
 _FOR_CLANG = re.compile(
     rf"-D[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=[^\n\r\0]*)?|-U[A-Za-z_]\w*|-O[0-3sz]|-w|-Werror"
-    rf"|-cl-(?:{_CL_SWITCHES}|std=(?:CL|cl)(?:1\.[012]|2\.0|3\.0))",
+    rf"|-cl-(?:{_CL_SWITCHES}|std=(?:CL|cl)(?:1\.[012]|2\.0|3\.0))"
+    # Advice may ask for this pair, which sets one of the back end's attributes on every function.
+    r"|-Xclang=(?:-default-function-attr|amdgpu-[a-z-]+=[\w,-]+)",
     re.ASCII,
 )
 _REGISTER_ALLOCATION = re.compile(r"-fregister-allocation=((?:\w+:)?\d{1,3}(?:,(?:\w+:)?\d{1,3})*)", re.ASCII)
+_ATTRIBUTE_FLAG = "-Xclang=-default-function-attr"
 _MOST_CHARACTERS = 100_000
 
 
@@ -24,6 +27,9 @@ def clang_options(options: Iterable[str]) -> list[str]:
     chosen = [option for option in options if not _REGISTER_ALLOCATION.fullmatch(option)]
     if sum(map(len, chosen)) > _MOST_CHARACTERS:
         raise InputError(f"the OpenCL options are longer than {_MOST_CHARACTERS:,} characters")
+    flags = [option == _ATTRIBUTE_FLAG for option in chosen if option.startswith("-Xclang=")]
+    if flags != [True, False] * (len(flags) // 2):
+        raise InputError(f"-Xclang is allowed only as {_ATTRIBUTE_FLAG} followed by -Xclang=amdgpu-NAME=VALUE")
     for option in chosen:
         if not _FOR_CLANG.fullmatch(option):
             allowed = "-DNAME[=VALUE], -UNAME, -O0 to -O3, -w, -Werror, the standard -cl-* and -fregister-allocation"

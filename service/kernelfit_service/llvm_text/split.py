@@ -66,6 +66,9 @@ class Splitter:
         header = (line for line in self._module.header if not line.startswith("source_filename"))
         return Part(tuple(roots), render(header, entities))
 
+    def part_for(self, kernel_name: str) -> Part:
+        return self.part([self._symbols_by_name[kernel_name]])
+
     def symbols(self, kernel: str) -> list[str]:
         """The functions and variables that a kernel can reach, itself first."""
         return closure([kernel], self._named_symbols)
@@ -98,6 +101,10 @@ class Splitter:
         # A local function saves no registers for its callers unless one of its uses, anywhere, forbids that.
         callees = set(functions[1:])
         return not callees or self._pinned(self.symbols(kernel)) & callees == self._pinned_anywhere & callees
+
+    @functools.cached_property
+    def _symbols_by_name(self) -> dict[str, str]:
+        return {syntax.plain_name(key): key for key in self._module.entities if key.startswith("@")}
 
     @functools.cached_property
     def _pinned_anywhere(self) -> set[str]:
