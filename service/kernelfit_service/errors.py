@@ -1,7 +1,6 @@
 """Failures that belong to one input or kernel. Each becomes the status of a report, and the batch goes on."""
 
-from pathlib import Path
-from traceback import extract_tb
+import os
 
 
 class AnalysisError(Exception):
@@ -38,5 +37,11 @@ class CompilerKilledError(Exception):
 
 def describe_fault(error: BaseException) -> str:
     """An unexpected exception's type and place. Its message is left out, since that may quote a kernel."""
-    place = "".join(f" at {Path(frame.filename).name}:{frame.lineno}" for frame in extract_tb(error.__traceback__)[-1:])
-    return type(error).__name__ + place
+    if isinstance(error, OSError) and error.errno:
+        return f"the service failed: {os.strerror(error.errno)}"
+    places = []
+    entry = error.__traceback__
+    while entry:
+        places.append(f"{entry.tb_frame.f_globals.get('__name__')}:{entry.tb_lineno}")
+        entry = entry.tb_next
+    return f"a fault in kernelfit: {type(error).__name__} at {' < '.join(places[:-4:-1])}"

@@ -1,4 +1,4 @@
-"""Turns figures of any origin into a report with its launch and occupancy, and a report back into what the engines take."""
+"""Turns figures of any origin into a report with its occupancy, and a report into what the engines take."""
 
 from dataclasses import replace
 

@@ -92,7 +92,9 @@ def main() -> None:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     llvm.set_option("kernelfit", "-preserve-ll-uselistorder")
-    calls: dict[str, Callable[..., str]] = {call.__name__: call for call in (version, canonical, optimise, simplify, assemble)}
+    calls: dict[str, Callable[..., str]] = {
+        call.__name__: call for call in (version, canonical, optimise, simplify, assemble)
+    }
     give_memory_back = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
     while True:
         if not select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]:

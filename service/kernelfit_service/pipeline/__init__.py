@@ -1,8 +1,8 @@
 """One job in, reports out. A job that is too large to be one unit of work, or of cache, yields smaller ones.
 
-    a file --+-- recorded figures ---------------------------> reports, or STAGE_MACHINE_CODE to explain them
-             +-- OpenCL C --> STAGE_OPENCL --+
-             +-- LLVM IR --------------------+-- per kernel --> STAGE_COMPILE or STAGE_ESTIMATE --> reports
+a file --+-- recorded figures ---------------------------> reports, or STAGE_MACHINE_CODE to explain them
+         +-- OpenCL C --> STAGE_OPENCL --+
+         +-- LLVM IR --------------------+-- per kernel --> STAGE_COMPILE or STAGE_ESTIMATE --> reports
 """
 
 from kernelfit_service.pipeline.dispatch import run

@@ -34,7 +34,8 @@ def compile_kernels(work: Work) -> Iterator[JobOutput]:
         except CompileError as error:
             yield from failed([owed], error)
         else:
-            yield explainer.explain(report, compilation.assembly, adviser and functools.partial(adviser.advise, owed))
+            advise = functools.partial(adviser.advise, owed) if adviser else None
+            yield explainer.explain(report, compilation.assembly, advise)
     if adviser and work.options.rewrite:
         merged = (adviser.rewritten_module() or ir).encode()
         yield JobOutput(rewritten=RewrittenModule(target=target.id, member=work.job.owed[0].member, ir=merged))

@@ -37,7 +37,9 @@ class Records:
             known = self._identify(item.member, item.figures.kernel, target.id)
             is_what_if = not target.covers(built_for)
             try:
-                figures = _moved(item.figures, target) if is_what_if else dataclasses.replace(item.figures, target=target)
+                figures = (
+                    _moved(item.figures, target) if is_what_if else dataclasses.replace(item.figures, target=target)
+                )
                 report = build_report(figures, common_pb2.ORIGIN_RECORDED, self._work.options)
             except AnalysisError as error:
                 yield from failed([known], error)
@@ -125,7 +127,9 @@ def explain_recorded(work: Work) -> Iterator[JobOutput]:
 def _moved(figures: Figures, target: Target) -> Figures:
     """The same counts on another chip, without what only the first one's compiler decided."""
     built_for, resources = figures.target, common_pb2.Resources()
-    if type(target) is not type(built_for) or getattr(target, "register_bits", 0) != getattr(built_for, "register_bits", 0):
+    if type(target) is not type(built_for) or getattr(target, "register_bits", 0) != getattr(
+        built_for, "register_bits", 0
+    ):
         raise InputError(f"{built_for.id} and {target.id} have different kinds of register, so no count carries over")
     resources.CopyFrom(figures.resources)
     if resources.HasField("scalar_registers"):

@@ -133,5 +133,5 @@ def _section(output: JobOutput, topic: str) -> Iterator[None]:
     except (CompilerKilledError, MemoryError):
         raise
     except Exception as error:
-        output.report.warnings.append(f"{topic} is not explained, by a fault in kernelfit: {describe_fault(error)}")
+        output.report.warnings.append(f"{topic} is not explained: {describe_fault(error)}.")
         output.transient = True

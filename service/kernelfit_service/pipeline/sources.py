@@ -17,8 +17,9 @@ def plan_source(work: Work, source: Source) -> Iterator[JobOutput]:
     if not work.job.targets:
         raise InputError("OpenCL C names no target: give one with -t")
     headers = [Blob(name=blob.name, content=content_of(blob)) for blob in work.job.attachments]
-    mali = [target for target in work.targets if isinstance(target, MaliTarget)]
-    for group in filter(None, [mali, *([target] for target in work.targets if target not in mali)]):
+    mali: list[Target] = [target for target in work.targets if isinstance(target, MaliTarget)]
+    groups = [[target] for target in work.targets if target not in mali]
+    for group in [*groups, mali] if mali else groups:
         output = work.follow_up(STAGE_OPENCL, source.text, [Report(target=target.id) for target in group])
         output.follow_up.attachments.extend(headers)
         yield output
