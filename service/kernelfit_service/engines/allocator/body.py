@@ -1,0 +1,104 @@
+"""One lowered function, with the schedules and allocations that have been made of it. Targets share them."""
+
+from typing import final
+
+from kernelfit_service.engines.allocator.assignment import Assignment, assign
+from kernelfit_service.engines.allocator.machine import VECTOR, Order, Program, Temp, peak_of
+from kernelfit_service.engines.allocator.next_uses import Timeline
+from kernelfit_service.engines.allocator.register_file import Alignment
+from kernelfit_service.engines.allocator.scheduling import NO_LATENCY, Latencies, measure, schedule
+from kernelfit_service.engines.allocator.spilling import SpillPlan, spill
+
+
+@final
+class Spills:
+    """A spill plan with its stack slots, and what it costs."""
+
+    def __init__(self, program: Program, plan: SpillPlan, slots: dict[Temp, int]) -> None:
+        self.plan = plan
+        self.slots = slots
+        self.registers = len(slots)
+        self.slot_count = max(slots.values(), default=-1) + 1
+        blocks = program.kernel.blocks
+        places = plan.store_blocks + plan.reload_blocks
+        self.operations = len(places)
+        self.operations_in_loops = len([index for index in places if blocks[index].loop is not None])
+        self.weight = sum([blocks[index].weight for index in places], 0.0)
+
+
+@final
+class BankAllocation:
+    def __init__(self, assignment: Assignment, spills: Spills | None) -> None:
+        self.assignment = assignment
+        self.spills = spills
+        self.registers = assignment.registers
+
+
+@final
+class Scheduled:
+    """The function in one order."""
+
+    def __init__(self, program: Program, orders: list[Order]) -> None:
+        self.program = program
+        self.orders = orders
+        self._timelines: dict[int, Timeline] = {}
+        self._spills: dict[tuple[int, int], Spills] = {}
+        self._allocations: dict[tuple[int, int, Alignment], BankAllocation] = {}
+
+    def peak(self, bank: int) -> int:
+        return peak_of(self.orders, bank)
+
+    def spills(self, bank: int, budget: int) -> Spills | None:
+        """None if it fits. Raises OverBudgetError if it cannot be made to."""
+        if self.peak(bank) <= budget:
+            return None
+        if (bank, budget) not in self._spills:
+            if bank not in self._timelines:
+                self._timelines[bank] = Timeline(self.program, self.orders, bank)
+            timeline = self._timelines[bank]
+            plan = spill(self.program, self.orders, timeline, budget)
+            self._spills[bank, budget] = Spills(self.program, plan, timeline.slots(plan.spilled()))
+        return self._spills[bank, budget]
+
+    def allocate(self, bank: int, budget: int, alignment: Alignment) -> BankAllocation:
+        """Spills further for as long as alignment takes the assignment past the budget."""
+        size = min(self.peak(bank), budget)
+        while True:
+            key = (bank, size, alignment)
+            if key not in self._allocations:
+                spills = self.spills(bank, size)
+                plan = None if spills is None else spills.plan
+                assignment = assign(self.program, self.orders, bank, alignment, size, plan)
+                self._allocations[key] = BankAllocation(assignment, spills)
+            if self._allocations[key].registers <= budget:
+                return self._allocations[key]
+            size -= 1
+
+
+@final
+class Body:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.source_order = [measure(program, block, block.operations) for block in program.blocks]
+        self._orders: dict[tuple[int, Latencies, int], Order] = {}
+        self._scheduled: dict[tuple[Order, ...], Scheduled] = {}
+
+    def order(self, index: int, latencies: Latencies, limit: int) -> Order:
+        key = (index, latencies, limit)
+        if key not in self._orders:
+            self._orders[key] = schedule(self.program, self.program.blocks[index], latencies, limit)
+        return self._orders[key]
+
+    def tightest(self, index: int) -> Order:
+        """The greedy order for pressure, unless the source's is no worse."""
+        greedy, source = self.order(index, NO_LATENCY, 0), self.source_order[index]
+        return greedy if greedy.peaks[VECTOR] < source.peaks[VECTOR] else source
+
+    def lowest_pressure(self) -> Scheduled:
+        return self.scheduled([self.tightest(index) for index in range(len(self.source_order))])
+
+    def scheduled(self, orders: list[Order]) -> Scheduled:
+        key = tuple(orders)
+        if key not in self._scheduled:
+            self._scheduled[key] = Scheduled(self.program, orders)
+        return self._scheduled[key]

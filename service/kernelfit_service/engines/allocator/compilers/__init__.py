@@ -1,0 +1,1 @@
+"""How each family's compiler trades registers against occupancy."""
