@@ -149,3 +149,8 @@ def by_kernel(reports):
 def run_ids(reports):
     """What tells one run of each scripted kernel from another."""
     return {kernel: report.notes[0] for kernel, report in by_kernel(reports).items()}
+
+
+def resident_bytes(pid, field="VmRSS"):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) << 10 for line in lines if line.startswith(field))
