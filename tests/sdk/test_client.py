@@ -5,9 +5,10 @@ import subprocess
 import sys
 from collections import Counter
 
-import kernelfit
 import numpy as np
 import pytest
+
+import kernelfit
 from kernelfit import (
     AsyncClient,
     Client,
@@ -19,7 +20,6 @@ from kernelfit import (
     UnavailableError,
 )
 from kernelfit.v1 import common_pb2
-
 from tests.support.server import SCRIPTED, children, free_port, is_running, script, serve, wait_until
 
 KERNEL = b'target triple = "amdgcn-amd-amdhsa"\ndefine amdgpu_kernel void @nothing() { ret void }\n'
@@ -134,7 +134,10 @@ def test_a_file_that_changes_after_hashing_fails_alone(client, tmp_path, change)
     reports = iter(client.analyze([tmp_path / "missing", tmp_path / "fickle", script("steady")]))
     next(reports)
     change(tmp_path / "fickle")
-    assert sorted((r.kernel, "changed or removed" in r.error.message) for r in reports) == [("", True), ("steady", False)]
+    assert sorted((r.kernel, "changed or removed" in r.error.message) for r in reports) == [
+        ("", True),
+        ("steady", False),
+    ]
 
 
 def test_leaving_the_loop_early_cancels(server, client):
@@ -175,7 +178,9 @@ def test_targets_are_found_by_product_name(client):
     assert [target.id for target in client.targets("MI300X, Mali-G76")] == ["gfx942", "mali-g76"]
 
 
-@pytest.mark.parametrize("numbers", [{"vector_registers": -1}, {"lds_bytes": 1 << 40}, {"registers": 3}, {"lds_bytes": "1"}])
+@pytest.mark.parametrize(
+    "numbers", [{"vector_registers": -1}, {"lds_bytes": 1 << 40}, {"registers": 3}, {"lds_bytes": "1"}]
+)
 def test_impossible_numbers_are_an_invalid_request(client, numbers):
     with pytest.raises(InvalidRequestError):
         client.occupancy("gfx900", workgroup_size=64, **numbers)

@@ -1,6 +1,7 @@
 import grpc
 import pytest
 from grpc import StatusCode
+
 from kernelfit import errors
 from kernelfit.retry import Attempts, RetryPolicy
 

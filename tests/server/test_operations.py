@@ -6,8 +6,8 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
-from kernelfit import Client
 
+from kernelfit import Client
 from tests.support.server import is_running, script, serve, wait_until
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
+
 from kernelfit import Client, OverloadedError, RetryPolicy
 from kernelfit.v1 import service_pb2 as api
 from kernelfit.v1.service_pb2_grpc import KernelfitServiceStub
@@ -15,7 +16,6 @@ from kernelfit_service.server.admission import Admission, Window
 from kernelfit_service.server.calls import OverloadError
 from kernelfit_service.server.metrics import Metrics
 from kernelfit_service.server.workers.fair_queue import FairQueue, Owner
-
 from tests.support.server import resident_bytes, script, serve, wait_until
 
 IMPATIENT = RetryPolicy(overload_seconds=0)

@@ -5,8 +5,8 @@ import subprocess
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from kernelfit import AsyncClient, AuthenticationError, Client, RetryPolicy, Tls, UnavailableError
 
+from kernelfit import AsyncClient, AuthenticationError, Client, RetryPolicy, Tls, UnavailableError
 from tests.support.server import script, serve
 
 TOKEN = "a-token-for-the-tests"

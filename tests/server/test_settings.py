@@ -3,6 +3,7 @@ import time
 from pathlib import Path
 
 import pytest
+
 from kernelfit_service.server.cpus import available_cpus
 from kernelfit_service.server.scratch import scratch_directory
 from kernelfit_service.server.settings import parse_settings

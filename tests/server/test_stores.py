@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+
 from kernelfit_service.server.cache.disk import DiskStore
 from kernelfit_service.server.cache.keys import Keys, source_digest
 from kernelfit_service.server.cache.shared import RedisStore

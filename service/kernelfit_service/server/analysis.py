@@ -10,7 +10,7 @@ from kernelfit import protocol
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.v1.service_pb2 import AnalyzeRequest, AnalyzeResponse, Manifest, ManifestInput, RewrittenModule
-from kernelfit_service.readers.formats import name_hint
+from kernelfit_service.readers.name_hint import name_hint
 from kernelfit_service.server.admission import Admission, Window
 from kernelfit_service.server.cache.keys import Keys
 from kernelfit_service.server.cache.store import Store, Tiered

@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 import grpc
 
 from kernelfit import protocol
-from kernelfit_service.errors import AnalysisError
-from kernelfit_service.server.faults import describe_fault
+from kernelfit_service.errors import AnalysisError, describe_fault
 from kernelfit_service.server.logs import call_fields
 from kernelfit_service.server.metrics import Metrics
 from kernelfit_service.server.workers.fair_queue import Owner

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from kernelfit_service.server.faults import describe_fault
+from kernelfit_service.errors import describe_fault
 
 call_fields: contextvars.ContextVar[Mapping[str, str]] = contextvars.ContextVar("call_fields")
 

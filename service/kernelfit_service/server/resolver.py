@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Error
 from kernelfit.v1.report_pb2 import Report
+from kernelfit_service.errors import describe_fault
 from kernelfit_service.server.admission import Window
 from kernelfit_service.server.cache.entries import Recording, replay
 from kernelfit_service.server.cache.keys import Keys
 from kernelfit_service.server.cache.store import Store
 from kernelfit_service.server.calls import CallError
-from kernelfit_service.server.faults import describe_fault
 from kernelfit_service.server.flights import Flight, Flights
 from kernelfit_service.server.workers.worker import JobError, Sink
 from kernelfit_service.v1.job_pb2 import Job, JobOutput

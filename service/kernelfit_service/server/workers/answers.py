@@ -7,8 +7,7 @@ from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Error
 from kernelfit_service import pipeline
 from kernelfit_service.compilers.toolchain import Toolchain
-from kernelfit_service.errors import CompilerKilledError
-from kernelfit_service.server.faults import describe_fault
+from kernelfit_service.errors import CompilerKilledError, describe_fault
 from kernelfit_service.server.frames import Kind, frame
 from kernelfit_service.v1.job_pb2 import Job
 
