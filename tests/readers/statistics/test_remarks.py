@@ -136,3 +136,11 @@ def test_other_prefixes(form):
     fields = [line.partition("remark: ")[2].partition(" [-R")[0] for line in remark_lines("k", 10)]
     (figures,) = figures_of("\n".join(f"[job {n}] " + form.format(field) for n, field in enumerate(fields)), "gfx900")
     assert (figures.location.file, figures.location.line, *counts(figures)) == ("my dir/k.hip", 8, *[10] * 6)
+
+
+@pytest.mark.needs(*hip.TOOLS)
+@pytest.mark.parametrize(("feature", "expected"), [("+wavefrontsize64", 64), ("+wavefrontsize32", None)])
+def test_the_printed_occupancy_can_give_wave64_away(feature, expected):
+    flags = ("-mcpu=gfx1100", f"-mattr={feature}", "-pass-remarks-analysis=kernel-resource-usage", "-o", "out")
+    log = hip.run("llc-22", "in.ll", *flags, files={"in.ll": hip.kernel_ir(clobbers="~{v99}")})[1]
+    assert resources(figures_of(log, "gfx1100")[0]).get("wave_size") == expected

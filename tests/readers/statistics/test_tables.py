@@ -107,3 +107,7 @@ def test_kernelfits_own_report_is_not_read_back_as_a_record():
     report = {"kernel": "k", "target": "mali-g76", "origin": "ORIGIN_ESTIMATED", "resources": {"vector_registers": 8}}
     with pytest.raises(NoKernelsError, match="kernelfit report"):
         read(json.dumps({"reports": [report]}))
+
+
+def test_an_unclosed_quote_is_not_passed_over():
+    assert "quote is not closed" in failure_of('kernel,vgprs\n"a,8\nb,8\n', "gfx900")

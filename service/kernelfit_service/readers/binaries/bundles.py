@@ -15,6 +15,7 @@ PACKAGE_MAGIC = b"\x10\xff\x10\xad"
 MAGICS = (PLAIN_MAGIC, COMPRESSED_MAGIC, PACKAGE_MAGIC)
 MOST_ENTRIES = 4096
 
+_MOST_DAMAGED = 32
 _LONGEST_ID = 4096
 # After the magic, version and method: the compressed size (not in version 1), the expanded size and a hash.
 _COMPRESSED_HEADERS = {1: ("<I8s", 20), 2: ("<II8s", 24), 3: ("<QQ8s", 32)}
@@ -32,13 +33,16 @@ def read_entries(span: Span, allowance: Allowance) -> Iterator[Entry | InputErro
 
     A damaged bundle gives an error in place of its entries, and the search for the next one goes on.
     """
-    offset = _next_bundle(span, 0)
+    offset, damaged = _next_bundle(span, 0), 0
     while offset < span.size:
         try:
             entries, size = _read_bundle(span.rest(offset), allowance)
         except (InputError, LimitError) as error:
             yield type(error)(f"the offload bundle at byte {offset:,}: {error}")
-            entries, size = [], 1
+            entries, size, damaged = [], 1, damaged + 1
+        if damaged > _MOST_DAMAGED:
+            yield LimitError(f"more than {_MOST_DAMAGED} offload bundles are damaged; the rest were not read")
+            return
         yield from entries
         offset = _next_bundle(span, offset + size)
 

@@ -13,6 +13,7 @@ FREE_BYTES = 256 << 20
 LARGEST_RATIO = 1000
 
 CHUNK_BYTES = 1 << 20
+_ZLIB_STEP_BYTES = 1 << 14
 # Zstandard has no bound on the output of one call. This much input gives at most 32 MiB.
 _ZSTD_STEP_BYTES = 1 << 10
 
@@ -51,7 +52,7 @@ class Frame:
         decoder = zlib.decompressobj()
         try:
             while not decoder.eof:
-                yield decoder.decompress(decoder.unconsumed_tail or self._next(CHUNK_BYTES), CHUNK_BYTES)
+                yield decoder.decompress(decoder.unconsumed_tail or self._next(_ZLIB_STEP_BYTES), CHUNK_BYTES)
         except zlib.error as error:
             raise InputError(f"corrupt: a compressed offload bundle cannot be expanded ({error})") from error
         self.size -= len(decoder.unused_data)

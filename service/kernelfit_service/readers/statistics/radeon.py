@@ -27,7 +27,7 @@ _TAGS = re.compile(r"(?:\s*+\[[^\]]*+\])*")
 
 def label_of(text: str) -> str:
     """What stands before a statistics line: shader-db puts the file there, and people a word such as "Before:"."""
-    return _TAGS.sub("", text, count=1).strip(" \t-:")
+    return _TAGS.sub("", text, count=1).replace("SHADER-DB:", "").strip(" \t-:")
 
 
 def set_registers(record: Record, vgprs: int | None, sgprs: int | None) -> None:

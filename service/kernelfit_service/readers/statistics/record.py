@@ -51,7 +51,7 @@ class Record:
     place: str = ""
     # Mesa's two-letter stage, such as "CS" or "PS"; "?" for a shader of unknown stage; empty for a kernel.
     stage: str = ""
-    # Whether one of Mesa's drivers runs it: these have no trap handler, and choose the wave size for each shader.
+    # Whether one of Mesa's drivers runs it: these have no trap handler, and print register counts as allocated.
     mesa: bool = False
     printed_waves: int | None = None
     # The targets that the build's commands name, one of which this record is for.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kernelfit.v1 import common_pb2, options_pb2
+from kernelfit_service.engines.occupancy import capacity_of
 from kernelfit_service.errors import InputError
 from kernelfit_service.readers.figures import Figures
 from kernelfit_service.readers.statistics.record import Hardware, Lds, Record
@@ -118,8 +119,19 @@ def _settle_wave_size(
         values["wave_size"] = target.wave_sizes[0]
     elif options.wave_size in target.wave_sizes:
         values["wave_size"] = options.wave_size
-    elif record.mesa:
+    elif record.hardware == Hardware.GCN:
+        # Graphics drivers choose for each shader, so there is no default to assume.
         raise InputError(f"the record does not say whether {target.id} runs it in wave32 or wave64: give --wave-size")
+    elif record.printed_waves and values.get("lds_bytes") == 0:
+        wave32, wave64 = (_waves_by_registers(target, size, values["vector_registers"]) for size in (32, 64))
+        if wave32 > wave64 == record.printed_waves:
+            values["wave_size"] = 64
+            record.assumptions.append("Wave size 64, which alone explains the occupancy that the compiler printed.")
+
+
+def _waves_by_registers(target: Target, wave_size: int, registers: int) -> int:
+    capacity = capacity_of(target, wave_size)
+    return min(capacity.vector_registers.at(registers), capacity.wave_slots) // capacity.simds
 
 
 def _settle_scratch(

@@ -11,6 +11,7 @@ from kernelfit_service.readers.statistics.record import Parser, Record
 
 _SEPARATORS = ",;\t|"
 _LONGEST_ROW = 1 << 17
+_MOST_ROW_LINES = 16
 _NUMBER = re.compile(r"\s*+-?\d[\d.,]*+\s*+")
 
 
@@ -46,15 +47,19 @@ class Csv(Parser):
             self._unbroken &= not line.strip()
             return ()
         cells = _cells(line + "\n", self._separator)
-        if cells and cells[-1].endswith("\n") and len(cells) <= len(self._columns) and line.count("\n") < 8:
+        if self._unbroken and cells and cells[-1].endswith("\n"):
             self._open_row, self._open_line = line, number
-            return ()
+            return self.finish() if line.count("\n") > _MOST_ROW_LINES else ()
         return self._read_row(cells, number)
 
     def finish(self) -> Iterable[Record]:
-        if not self._open_row:
+        row, self._open_row = self._open_row, ""
+        if not row:
             return ()
-        return (Record(self._open_line, "", problem="a quoted cell has no closing quote"),)
+        lines = row.count("\n") + 1
+        return (
+            Record(self._open_line, "", problem=f"a quote is not closed, so {lines} lines from here were not read"),
+        )
 
     def _read_header(self, line: str) -> bool:
         folded = line.lower()
@@ -91,7 +96,7 @@ class Csv(Parser):
 
 _JSON_START = re.compile(r'^[ \t]*+(?=\{\s*+"|\[\s*+\{)', re.MULTILINE)
 _JSON_REGISTERS = re.compile(r'"(?:\w{0,10}vector_?registers|vgprs|registers)"\s*+:\s*+"?\d', re.IGNORECASE)
-_BLANK = re.compile(r"\s*+")
+_NOT_BLANK = re.compile(r"\S")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LISTS = ("kernels", "reports")
 _SECTIONS = ("resources", "launch")
@@ -124,7 +129,7 @@ def read_json(text: str, position: int) -> Iterator[Record]:
                 yield read_row(line, table, row)
             elif "kernel" in row and "origin" not in row:
                 yield Record(line, "", row["kernel"], problem="the entry has no count of vector registers")
-        position = end + len(_BLANK.findall(text[end : end + 4096])[0])
+        position = more.start() if (more := _NOT_BLANK.search(text, end)) else len(text)
 
 
 def _flatten(entry: dict[str, object]) -> dict[str, str]:
