@@ -29,7 +29,7 @@ def test_the_newer_stack_lines():
 
 
 def test_variants_and_successive_reports_keep_their_own_core():
-    vertex = f"{HEADER}Position variant{MAIN.replace('40', '20')}Varying variant{MAIN.replace('40', '30')}"
+    vertex = f"{HEADER}Main shader\n===\n\nPosition variant{MAIN.replace('40', '20')}Varying variant{MAIN.replace('40', '30')}"
     found = figures_of(vertex + MALIOC.replace("G76", "G78"))
     assert [(figures.kernel, figures.target.id, figures.resources.vector_registers) for figures in found] == [
         ("Position variant", "mali-g76", 20),
@@ -41,6 +41,15 @@ def test_variants_and_successive_reports_keep_their_own_core():
 def test_mixed_reports_give_no_figures():
     items = read(HEADER + HEADER.replace("G76", "G78") + f"Main shader{MAIN}Main shader{MAIN.replace('40', '20')}")
     assert [type(item) for item in items] == [Failure, Failure]
+
+
+def test_figures_that_follow_another_cores_header_are_not_that_cores():
+    assert "ambiguous" in failure_of(f"{HEADER}Main shader\n{HEADER.replace('G76', 'G78')}{MAIN}")
+
+
+def test_an_occupancy_that_differs_from_the_datasheets_is_shown():
+    assert figures_of(MALIOC)[0].notes == []
+    assert "prints 50% occupancy" in figures_of(MALIOC.replace("G76", "G71"))[0].notes[0]
 
 
 def test_json():

@@ -30,6 +30,7 @@ _FIELDS = {
 _STAGES = {"compute": "CS", "kernel": "", "fragment": "PS", "vertex": "VS"}
 _VERSION = re.compile(r"Mali Offline Compiler v([\d.]++)", re.IGNORECASE)
 _TITLE = re.compile(r"\w++ (?:shader|variant|kernel)", re.IGNORECASE)
+_OCCUPANCY = re.compile(r"\b(\d{1,3})% occupancy")
 _MOST_QUIET_LINES = 200
 _MIXED = "ambiguous: the lines of two reports are mixed; run one at a time, or write each to its own file"
 
@@ -38,6 +39,8 @@ def _fill(record: Record, shader_type: str, properties: Mapping[str, object]) ->
     record.stage = _STAGES.get(shader_type.lower().rpartition(" ")[2], "?")
     try:
         known = {name: count(properties[name], name) for name in _FIELDS if properties.get(name) is not None}
+        if properties.get("thread_occupancy") is not None:
+            record.printed_percent = count(properties["thread_occupancy"], "thread_occupancy")
     except InputError as error:
         record.problem = str(error)
         return
@@ -82,6 +85,8 @@ class MaliocText(Parser):
             yield from self._start_variant(line.strip())
         elif label in _PROPERTIES:
             self._add(_PROPERTIES[label], word.lower(), number)
+            if occupancy := _OCCUPANCY.search(value):
+                self._properties["thread_occupancy"] = occupancy[1]
         else:
             if number > self._last_line + _MOST_QUIET_LINES:
                 yield from self.finish()
@@ -97,20 +102,22 @@ class MaliocText(Parser):
             record.problem = _MIXED
 
     def _start_report(self, core: str) -> Iterable[Record]:
+        unfinished = self.busy and (not self._properties or self._title.lower().startswith("position"))
         ended = self._end_variant()
-        unfinished = self.busy and not self._titles and self._core not in ("", core)
         self._report += 1
-        if unfinished:
+        # The rest of the last report may yet come, and would be taken for this core's.
+        if unfinished and self._core not in ("", core):
             self._mixed.add(self._report)
         self._core, self._shader_type, self._title, self._titles, self.busy = core, "", "", set(), True
         return ended
 
     def _start_variant(self, title: str) -> Iterable[Record]:
-        ended = self._end_variant()
         kind = title.lower().partition(" ")[0]
-        # A report has one main shader, or a position variant and then a varying one.
-        if kind in self._titles or "main" in self._titles or (kind == "varying" and "position" not in self._titles):
+        # The main shader has figures of its own, or else a position variant and then a varying one.
+        after_main = self._properties and self._title.lower().startswith("main")
+        if kind in self._titles or after_main or (kind == "varying" and "position" not in self._titles):
             self._mixed |= {self._report - 1, self._report}
+        ended = self._end_variant()
         self._titles.add(kind)
         self._title = title
         return ended
@@ -120,7 +127,6 @@ class MaliocText(Parser):
             self._mixed |= {self._report - 1, self._report}
         if not self._properties:
             self._line = number
-            self._titles = self._titles or {"main"}
         if word == "true":
             self._properties["has_stack_spilling"] = True
         self._properties[name] = {"false": 0, "true": None}.get(word, word)

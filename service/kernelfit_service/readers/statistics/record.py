@@ -53,7 +53,9 @@ class Record:
     stage: str = ""
     # Whether one of Mesa's drivers runs it: these have no trap handler, and print register counts as allocated.
     mesa: bool = False
+    # The occupancy that it prints: waves per SIMD, or a percentage of a core's threads.
     printed_waves: int | None = None
+    printed_percent: int | None = None
     # The targets that the build's commands name, one of which this record is for.
     built_for: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)

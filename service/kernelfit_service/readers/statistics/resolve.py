@@ -104,6 +104,8 @@ def to_figures(record: Record, target: Target, options: options_pb2.AnalyzeOptio
     if isinstance(target, GcnTarget) and target.has_wgp and record.compiler == "RADV" and values.get("lds_bytes"):
         figures.cu_mode = True
         figures.assumptions.append("CU mode, which RADV chooses for shaders that use LDS.")
+    if record.printed_percent is not None:
+        figures.notes += _percent_difference(record.printed_percent, values["vector_registers"], target)
     for name, value in values.items():
         setattr(figures.resources, name, bool(value) if name == "dynamic_stack" else value)
     return figures
@@ -127,6 +129,14 @@ def _settle_wave_size(
         if wave32 > wave64 == record.printed_waves:
             values["wave_size"] = 64
             record.assumptions.append("Wave size 64, which alone explains the occupancy that the compiler printed.")
+
+
+def _percent_difference(printed: int, registers: int, target: Target) -> list[str]:
+    capacity = capacity_of(target)
+    ours = 100 * capacity.vector_registers.at(registers) // capacity.wave_slots
+    if ours == printed:
+        return []
+    return [f"The compiler prints {printed}% occupancy; by Arm's datasheet {registers} registers allow {ours}%."]
 
 
 def _waves_by_registers(target: Target, wave_size: int, registers: int) -> int:
