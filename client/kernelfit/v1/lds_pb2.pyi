@@ -399,14 +399,14 @@ class LdsFusion(_message.Message):
     extra_registers: _builtins.int
     """Vector registers that the fused form holds beyond the separate accesses, at most."""
     bundles_saved: _builtins.int
-    """Evergreen and Northern Islands: VLIW bundles saved by this pair."""
+    """Evergreen and Northern Islands: VLIW bundles saved; 0 if it saves only instructions."""
     reason: _builtins.str
     """Why the back end missed it."""
     change: _builtins.str
     """The source change that gets it; empty if no compiler can emit the instruction."""
     @_builtins.property
     def accesses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The `LdsAccess.index` of the members, by address; at most 16."""
+        """The `LdsAccess.index` of the members; at most 16."""
 
     @_builtins.property
     def locations(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.SourceLocation]:

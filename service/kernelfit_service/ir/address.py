@@ -77,6 +77,15 @@ class Address:
 _ZERO: Final = Address(NO_VALUE, (), 0)
 
 
+def lanes_agree(loop: Loop | None, block: int) -> bool:
+    """Whether the lanes that run the block together were last in the same iteration of the loop."""
+    while loop is not None and not loop.contains(block):
+        if loop.divergent:
+            return False
+        loop = loop.parent
+    return True
+
+
 @final
 class Addresses:
     """The address analysis of one body. It works on demand, so making one costs nothing."""
@@ -120,12 +129,7 @@ class Addresses:
     def is_uniform(self, atom_index: int, block: int) -> bool:
         """Whether all lanes that run the block together agree on the atom."""
         atom = self.atoms[atom_index]
-        loop = atom.loop
-        while loop is not None and not loop.contains(block):
-            if loop.divergent:
-                return False
-            loop = loop.parent
-        return atom.uniform
+        return atom.uniform and lanes_agree(atom.loop, block)
 
     def _inputs(self, value_id: int) -> list[int]:
         value = self.kernel.values[value_id]
