@@ -25,7 +25,7 @@ class Stream:
         self.exclusive = False
         # A pointer that the launch passes.
         self.argument = False
-        # Powers of two that divide the base and the terms. Raising a static variable's alignment is free.
+        # Powers of two that divide the base and the terms. The compiler can raise a variable's alignment at will.
         self.base_alignment = 1
         self.stride = 1
         self.non_negative = False

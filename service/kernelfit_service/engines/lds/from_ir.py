@@ -101,10 +101,7 @@ class _Finder:
         stream.variable = base.variable
         stream.argument = argument and self.addresses.kernel.stage != "function"
         stream.exclusive = stream.is_static or base.no_alias
-        if base.variable is None:
-            stream.base_alignment = base.alignment
-        else:
-            stream.base_alignment = WIDEST if stream.is_static else base.variable.alignment
+        stream.base_alignment = base.alignment if base.variable is None else WIDEST
         stream.stride = self.addresses.stride(address.terms)
         known_base = stream.argument or base.variable is not None
         stream.non_negative = known_base and self.addresses.offset_bits(origin).low >= 0
