@@ -1,6 +1,8 @@
 """One Analyze call: admit it, resolve each input, and stream the reports back."""
 
 import asyncio
+import math
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
@@ -8,6 +10,7 @@ from pathlib import Path
 
 from kernelfit import protocol
 from kernelfit.v1 import common_pb2
+from kernelfit.v1.options_pb2 import DETAIL_ADVISE
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.v1.service_pb2 import AnalyzeRequest, AnalyzeResponse, Manifest, ManifestInput, RewrittenModule
 from kernelfit_service.readers.name_hint import name_hint
@@ -30,6 +33,7 @@ Send = Callable[[AnalyzeResponse], Awaitable[None]]
 _INPUTS_PER_WORKER = 8
 _FOLLOW_UPS_PER_WORKER = 4
 _MAX_INPUTS_WITHOUT_THREAD = 500
+_DEADLINE_MARGIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -83,11 +87,14 @@ class _Call:
         self.outbox = Outbox()
         store = replica.uploads if shared else Tiered()
         self.uploads = Uploads(store, replica.spool, self.outbox.ask, settings.stall_timeout)
+        # Advice is a search, which gives the best that it has found when the caller's time is nearly up.
+        hurried = template.options.detail == DETAIL_ADVISE and owner.deadline < math.inf
+        deadline = owner.deadline - (owner.deadline - time.monotonic()) * _DEADLINE_MARGIN if hurried else math.inf
         self._resolver = Resolver(
             replica.keys,
             replica.results if shared else Tiered(),
-            replica.flights if shared else Flights(replica.spool, replica.metrics),
-            lambda job, sink: replica.pool.run(job, owner, sink),
+            replica.flights if shared and not hurried else Flights(replica.spool, replica.metrics),
+            lambda job, sink: replica.pool.run(job, owner, sink, deadline),
             lambda: Window(replica.admission, _FOLLOW_UPS_PER_WORKER * settings.workers),
         )
 

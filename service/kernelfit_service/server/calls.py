@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import math
 import os
 import re
 import time
@@ -24,6 +25,7 @@ _TRACEPARENT = re.compile(r"[0-9a-f]{2}-([0-9a-f]{32})-([0-9a-f]{16})-[0-9a-f]{2
 _MAX_HEADER_CHARACTERS = 128
 # The status travels in a trailer, and clients drop trailers of more than 8 KiB.
 _MAX_STATUS_CHARACTERS = 600
+_CLOCK_SLACK_SECONDS = 0.05
 _serial_numbers = itertools.count()
 
 
@@ -52,20 +54,20 @@ async def observe_call(
     """Runs a handler, and turns its exceptions into statuses. `level` is that of the log line for a success."""
     fields = _identify(context)
     call_fields.set(fields)
-    started = time.perf_counter()
+    started, remaining = time.monotonic(), context.time_remaining()
+    deadline = math.inf if remaining is None else started + remaining
     code = grpc.StatusCode.OK
     try:
-        return await handle(Owner(fields["client"], next(_serial_numbers)))
+        return await handle(Owner(fields["client"], next(_serial_numbers), deadline))
     except asyncio.CancelledError:
-        remaining = context.time_remaining()
-        expired = remaining is not None and remaining < 0.05
+        expired = time.monotonic() > deadline - _CLOCK_SLACK_SECONDS
         code = grpc.StatusCode.DEADLINE_EXCEEDED if expired else grpc.StatusCode.CANCELLED
         raise
     except Exception as error:
         failure = _as_call_error(error)
         code = failure.code
     finally:
-        seconds = time.perf_counter() - started
+        seconds = time.monotonic() - started
         metrics.count("calls", method, code.name)
         metrics.observe("call_seconds", seconds, method)
         level = level if code is grpc.StatusCode.OK else logging.INFO

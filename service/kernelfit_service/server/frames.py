@@ -6,10 +6,12 @@ import struct
 from typing import IO
 
 HEADER = struct.Struct("!BI")
+# In `time.monotonic` seconds, which all processes share.
+DEADLINE = struct.Struct("!d")
 
 
 class Kind(enum.IntEnum):
-    # To a worker: a Job, or an empty request for its capabilities.
+    # To a worker: a DEADLINE, then a Job to run, or nothing to ask for its capabilities.
     JOB = 1
     DESCRIBE = 2
     # From a worker: READY once; then for each request any number of OUTPUT, and DONE or FAILED with an Error.

@@ -100,7 +100,7 @@ def _application(metrics: PrometheusMetrics, is_ready: Callable[[], bool]) -> WS
         loop.call_soon_threadsafe(answered.set)
         return answered.wait(_LIVENESS_SECONDS)
 
-    probes = {"/healthz": is_live, "/readyz": lambda: is_ready() and is_live()}
+    probes: dict[str, Callable[[], bool]] = {"/healthz": is_live, "/readyz": lambda: is_ready() and is_live()}
 
     def application(environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environment["PATH_INFO"] == "/metrics":

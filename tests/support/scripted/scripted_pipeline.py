@@ -34,6 +34,12 @@ class Toolchain:
     def start(self):
         pass
 
+    def backend(self):
+        return self
+
+    def version(self):
+        return "scripted"
+
     def versions(self):
         return {"": "scripted"}
 

@@ -1,23 +1,37 @@
 """What a worker replies to each request from the front."""
 
-import time
+import contextlib
+import importlib
+import pkgutil
 from collections.abc import Iterator
 
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Error
-from kernelfit_service import pipeline
+from kernelfit_service import advice, engines, pipeline, readers
 from kernelfit_service.compilers.toolchain import Toolchain
 from kernelfit_service.errors import CompilerKilledError, describe_fault
-from kernelfit_service.server.frames import Kind, frame
+from kernelfit_service.server.frames import DEADLINE, Kind, frame
 from kernelfit_service.v1.job_pb2 import Job
 
 
-def answer(kind: Kind, payload: bytes, toolchain: Toolchain, timeout: float, sandboxed: bool) -> Iterator[bytes]:
+def warm_up(toolchain: Toolchain) -> None:
+    """Loads what the first job would otherwise wait for."""
+    for package in (readers, engines, advice):
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            # One that is broken costs only its own section of each report, which says so.
+            with contextlib.suppress(ImportError):
+                importlib.import_module(module.name)
+    toolchain.backend().version()
+
+
+def answer(kind: Kind, payload: bytes, toolchain: Toolchain, sandboxed: bool) -> Iterator[bytes]:
     try:
         if kind == Kind.DESCRIBE:
             yield frame(Kind.OUTPUT, _capabilities(toolchain, sandboxed))
         else:
-            for output in pipeline.run(Job.FromString(payload), toolchain, time.monotonic() + timeout):
+            for output in pipeline.run(
+                Job.FromString(payload[DEADLINE.size :]), toolchain, *DEADLINE.unpack_from(payload)
+            ):
                 yield frame(Kind.OUTPUT, output.SerializeToString())
     except CompilerKilledError:
         # The input is not to blame, so let the front retry the job on a new worker.

@@ -1,5 +1,6 @@
 """A queue that takes turns between clients, and between the calls of each client."""
 
+import math
 from typing import Generic, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -8,6 +9,8 @@ Item = TypeVar("Item")
 class Owner(NamedTuple):
     client: str
     call: int
+    # The call's own, in `time.monotonic` seconds.
+    deadline: float = math.inf
 
 
 class FairQueue(Generic[Item]):

@@ -28,7 +28,7 @@ class WorkerConfig(TypedDict):
     device_libs: str
     readable: list[str]
     secrets: list[str]
-    job_timeout: float
+    warm_up: bool
     cpu_seconds: int
     memory_bytes: int
     file_bytes: int
@@ -65,7 +65,7 @@ class WorkerProcess:
             device_libs=str(settings.device_libs or ""),
             readable=[str(path) for path in (self.inputs, *settings.worker_read)],
             secrets=[str(path) for path in (settings.tls_key, settings.token_file) if path],
-            job_timeout=settings.job_timeout,
+            warm_up=not settings.private,
             cpu_seconds=round(WORKING_LIFE_SECONDS + 2 * settings.job_timeout + 60),
             memory_bytes=settings.worker_memory,
             file_bytes=settings.job_output_size,
@@ -84,6 +84,10 @@ class WorkerProcess:
     def reap(self) -> None:
         """Blocks until the killed process is gone, and removes its files."""
         self._process.communicate()
+        # As process 1 of a container, this process inherits the worker's compilers.
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-self._process.pid, 0):
+                pass
         shutil.rmtree(self._directory, ignore_errors=True)
 
 

@@ -1,5 +1,6 @@
 """A worker process: it confines itself, then runs one job at a time until the front closes the channel."""
 
+import gc
 import json
 import os
 import socket
@@ -13,6 +14,9 @@ from kernelfit_service.server.workers import sandbox
 
 if TYPE_CHECKING:
     from kernelfit_service.server.workers.launch import WorkerConfig
+
+# Engines build large graphs that live as long as the job, so within a job only very much garbage is collected.
+_COLLECTION_THRESHOLDS = (500_000, 2, 50)
 
 
 def main(config: "WorkerConfig") -> None:
@@ -33,14 +37,21 @@ def main(config: "WorkerConfig") -> None:
     # Imported only now, so that it loads while LLVM does.
     from kernelfit_service.server.workers import answers
 
+    if config["warm_up"]:
+        answers.warm_up(toolchain)
+    gc.freeze()
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+    gc.enable()
     # What is printed from here on could quote a kernel.
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     channel.sendall(frame(Kind.READY))
     requests = channel.makefile("rb")
     while request := read_frame(requests):
-        for reply in answers.answer(*request, toolchain, config["job_timeout"], sandboxed):
+        for reply in answers.answer(*request, toolchain, sandboxed):
             channel.sendall(reply)
+        gc.collect(1)
 
 
 if __name__ == "__main__":
+    gc.disable()
     main(json.loads(sys.argv[1]))

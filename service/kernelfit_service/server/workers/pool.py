@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import logging
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -31,8 +32,9 @@ _GROWTH_DELAY_SECONDS = 0.05
 class _Ticket:
     """One job on its way through the pool."""
 
-    def __init__(self, job: Job | None, sink: Sink) -> None:
+    def __init__(self, job: Job | None, sink: Sink, deadline: float) -> None:
         self.job = job
+        self.deadline = deadline
         self.done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self.context = contextvars.copy_context()
         self.attempts = 0
@@ -94,9 +96,9 @@ class Pool:
             seat.cancel()
         await asyncio.gather(*self._seats, return_exceptions=True)
 
-    async def run(self, job: Job | None, owner: Owner, sink: Sink) -> None:
+    async def run(self, job: Job | None, owner: Owner, sink: Sink, deadline: float = math.inf) -> None:
         """Passes each output to `sink` once, as `Worker.run` does, or raises JobError. Cancelling stops the work."""
-        ticket = _Ticket(job, sink)
+        ticket = _Ticket(job, sink, deadline)
         self._queue.push(owner, ticket)
         if self._idle:
             self._idle.pop().set_result(None)
@@ -198,7 +200,8 @@ class Pool:
         """Returns the outcome, and whether the worker can take another job."""
         ticket.begin_attempt()
         timeout = self._settings.job_timeout
-        running = asyncio.create_task(worker.run(ticket.job, ticket.deliver, self._settings.job_output_size))
+        deadline = min(ticket.deadline, time.monotonic() + timeout)
+        running = asyncio.create_task(worker.run(ticket.job, deadline, ticket.deliver, self._settings.job_output_size))
         try:
             limit = timeout + min(timeout, _TIMEOUT_GRACE_SECONDS)
             await asyncio.wait([running, ticket.done], timeout=limit, return_when=asyncio.FIRST_COMPLETED)

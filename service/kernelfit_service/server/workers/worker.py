@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from kernelfit.v1.common_pb2 import ERROR_CODE_LIMIT_EXCEEDED, Error
-from kernelfit_service.server.frames import HEADER, Kind, frame
+from kernelfit_service.server.frames import DEADLINE, HEADER, Kind, frame
 from kernelfit_service.server.workers.launch import WorkerProcess
 from kernelfit_service.v1.job_pb2 import Job
 
@@ -42,11 +42,13 @@ class Worker:
         with contextlib.suppress(OSError):
             await self._reader.read(1)
 
-    async def run(self, job: Job | None, sink: Sink, max_output_bytes: int) -> None:
+    async def run(self, job: Job | None, deadline: float, sink: Sink, max_output_bytes: int) -> None:
         """Passes each serialized JobOutput to `sink`. With no job, the one output is the worker's capabilities."""
         assert self._writer
         with self._linked_inputs(job or Job()) as linked:
-            self._writer.write(frame(Kind.JOB, linked.SerializeToString()) if job else frame(Kind.DESCRIBE))
+            self._writer.write(
+                frame(Kind.JOB if job else Kind.DESCRIBE, DEADLINE.pack(deadline) + linked.SerializeToString())
+            )
             while (received := await self._receive(max_output_bytes))[0] == Kind.OUTPUT:
                 max_output_bytes -= HEADER.size + len(received[1])
                 sink(received[1])
