@@ -1,0 +1,1 @@
+"""The `kernelfit` command. It reaches the service through the SDK alone."""

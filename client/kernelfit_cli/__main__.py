@@ -1,0 +1,5 @@
+import sys
+
+from kernelfit_cli.main import main
+
+sys.exit(main())

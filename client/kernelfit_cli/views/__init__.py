@@ -1,0 +1,1 @@
+"""What is said about reports, as documents that the terminal, Markdown and HTML all draw."""
