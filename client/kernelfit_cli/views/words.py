@@ -1,0 +1,123 @@
+"""Wording that several views share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kernelfit.metrics import WAVES, Metric, assumed_launch, display_name, known, number
+from kernelfit.names import bare_name
+from kernelfit.v1 import common_pb2, occupancy_pb2
+from kernelfit.v1.report_pb2 import Report
+from kernelfit.wording import place, source_file
+from kernelfit_cli.document import Paragraph
+
+UNITS = {occupancy_pb2.UNIT_CU: "CU", occupancy_pb2.UNIT_WGP: "WGP", occupancy_pb2.UNIT_CORE: "core"}
+
+
+def enum_word(enum: Any, value: int, separator: str = " ") -> str:
+    """`LIMITER_WAVE_SLOTS` as "wave slots"; empty for the unspecified value, and for one from a later version."""
+    names = enum.DESCRIPTOR.values_by_number
+    if not value or value not in names:
+        return ""
+    name: str = names[value].name.removeprefix(names[0].name.removesuffix("UNSPECIFIED"))
+    return name.lower().replace("_", separator)
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str]) -> str:
+    words = list(items)
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def left_out(count: int, noun: str, plural: str = "") -> list[Paragraph]:
+    more = counted(count, f"more {noun}", plural and f"more {plural}")
+    return [Paragraph(f"And {more}.", "quiet")] if count > 0 else []
+
+
+def is_estimate(report: Report) -> bool:
+    return report.origin == common_pb2.ORIGIN_ESTIMATED
+
+
+def figure(metric: Metric, report: Report) -> str:
+    """A table cell: empty if unknown, and `~` before an estimate."""
+    value, span = metric.read(report), metric.estimated_span(report)
+    return "" if value is None else "~" * bool(span and span[0] != span[1]) + number(value)
+
+
+def most_waves(report: Report) -> float | None:
+    occupancy = report.occupancy
+    return occupancy.waves_per_simd / occupancy.fraction if occupancy.fraction else None
+
+
+def marks(report: Report) -> str:
+    return "*" * bool(assumed_launch(report)) + "?" * bool(report.occupancy.unconfirmed)
+
+
+def waves_cell(report: Report) -> str:
+    ceiling, waves = most_waves(report), figure(WAVES, report)
+    return waves and waves + (f"/{number(ceiling)}" if ceiling else "") + marks(report)
+
+
+def legend(reports: Sequence[Report]) -> list[Paragraph]:
+    lines = []
+    if assumed := sum(bool(assumed_launch(report)) for report in reports):
+        lines.append(
+            f"* The launch is assumed for {assumed} of {len(reports)}: the largest workgroup, or no dynamic LDS. "
+            "Give --workgroup-size, --dynamic-lds or --launch."
+        )
+    if any(report.occupancy.unconfirmed for report in reports):
+        lines.append("? Rests on a fact that published sources do not confirm.")
+    if any(map(is_estimate, reports)):
+        lines.append("~ An estimate by kernelfit's allocator, not a compiler's figure.")
+    return [Paragraph(line, "quiet") for line in lines]
+
+
+def provenance(report: Report) -> str:
+    origin = enum_word(common_pb2.Origin, report.origin)
+    if report.what_if_from:
+        return f"a what-if from figures recorded for {report.what_if_from}"
+    if not report.compiler or is_estimate(report):
+        return origin
+    return f"{origin} {'by' if report.origin == common_pb2.ORIGIN_COMPILED else 'from'} {report.compiler}"
+
+
+def input_name(report: Report) -> str:
+    return f"{report.input}({report.member})" if report.member else report.input
+
+
+class Labels:
+    """The shortest full names that tell a run's kernels apart."""
+
+    def __init__(self, reports: Iterable[Report]) -> None:
+        kernels = {(report.kernel, display_name(report), input_name(report)) for report in reports}
+        self._bare = {symbol: bare_name(name) if name != symbol else name for symbol, name, _ in kernels}
+        self._overloads = Counter((self._bare[symbol], source) for symbol, _, source in kernels)
+        self._homes = Counter(bare for bare, _ in self._overloads)
+        self._base_names = Counter((bare, source.rpartition("/")[2]) for bare, source in self._overloads)
+
+    def within_input(self, report: Report) -> str:
+        bare = self._bare[report.kernel]
+        name = display_name(report) if self._overloads[bare, input_name(report)] > 1 else bare
+        return (name or input_name(report)) + (f" [{report.occurrence + 1}]" if report.occurrence else "")
+
+    def overall(self, report: Report) -> str:
+        bare, source = self._bare[report.kernel], input_name(report)
+        if not bare or self._homes[bare] == 1:
+            return self.within_input(report)
+        base = source.rpartition("/")[2]
+        return f"{self.within_input(report)} in {base if self._base_names[bare, base] == 1 else source}"
+
+
+def shown(message: Any, field: str) -> str:
+    value = known(message, field)
+    return "" if value is None else str(value)
+
+
+def short_place(report: Report, location: common_pb2.SourceLocation) -> str:
+    """A line of the kernel's own file needs no file name."""
+    if location.line and report.location.line and source_file(report, location) == source_file(report, report.location):
+        return f"line {location.line}"
+    return place(report, location).rpartition("/")[2]
