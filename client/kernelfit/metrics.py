@@ -69,10 +69,14 @@ def cannot_launch(report: Report) -> bool:
     return known(report.occupancy, "workgroups_per_unit") == 0
 
 
+def assumes_size(report: Report) -> bool:
+    return report.launch.workgroup_size_source == report_pb2.LAUNCH_SOURCE_ASSUMED
+
+
 def assumed_launch(report: Report) -> list[str]:
     """The launch settings behind a report's occupancy that nothing confirms."""
     launch, assumed = report.launch, []
-    if launch.workgroup_size_source == report_pb2.LAUNCH_SOURCE_ASSUMED:
+    if assumes_size(report):
         assumed.append(f"workgroup size {launch.workgroup_size}")
     if launch.dynamic_lds_source == report_pb2.LAUNCH_SOURCE_ASSUMED:
         assumed.append("no dynamic LDS")

@@ -55,7 +55,7 @@ def _status_of(error: KernelfitError) -> int:
 def _serve(flags: list[str]) -> int:
     from importlib.util import find_spec
 
-    if find_spec("kernelfit_service") is None:
-        tell("`serve` needs the `kernelfit` package, and only `kernelfit-client` is installed")
-        return WRONG_USAGE
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "kernelfit_service", *flags])
+    if find_spec("kernelfit_service"):
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "kernelfit_service", *flags])
+    tell("`serve` needs the `kernelfit` package, and only `kernelfit-client` is installed")
+    return WRONG_USAGE

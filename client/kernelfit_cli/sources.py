@@ -1,12 +1,13 @@
 """Finds the source files that reports point to."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 # An input names these paths and the lines end up in CI artefacts, so only source code in known trees is quoted.
-_SUFFIXES = frozenset(
-    ".c .cc .cl .clcpp .clh .comp .cpp .cu .cuh .cxx .frag .glsl .h .hh .hip .hlsl .hpp .hxx .inc .inl .ipp .ocl .opencl "
-    ".py .slang .tpp .vert".split()
+_SOURCE_SUFFIX = re.compile(
+    r"\.([ch](pp|xx)?|cc|hh|[it]pp|in[cl]|cl(h|cpp)?|ocl|opencl|hip|cuh?|py|[gh]lsl|slang|comp|frag|vert)",
+    re.IGNORECASE,
 )
 _LARGEST_BYTES = 8 << 20
 
@@ -28,7 +29,7 @@ class Sources:
     def _read(self, path: Path) -> list[str]:
         try:
             path = path.resolve()
-            allowed = path.suffix.lower() in _SUFFIXES and any(map(path.is_relative_to, self._roots))
+            allowed = _SOURCE_SUFFIX.fullmatch(path.suffix) and any(map(path.is_relative_to, self._roots))
             if allowed and path.is_file() and path.stat().st_size <= _LARGEST_BYTES:
                 return path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
         except (OSError, ValueError, RuntimeError):

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kernelfit import Client
 from kernelfit.errors import InvalidRequestError
@@ -55,8 +55,8 @@ def _options(arguments: argparse.Namespace, build_options: list[str]) -> options
     if wants_advice and arguments.detail not in (None, "advise"):
         raise InvalidRequestError(f"--goal and --rewrite need --detail advise, not {arguments.detail}")
     options = options_pb2.AnalyzeOptions(
-        detail=_enum_name("DETAIL", "advise" if wants_advice else arguments.detail),
-        goal=_enum_name("GOAL", arguments.goal),
+        detail=_chosen(options_pb2.Detail, "advise" if wants_advice else arguments.detail),
+        goal=_chosen(options_pb2.Goal, arguments.goal),
         rewrite=bool(arguments.rewrite),
         estimate=arguments.estimate,
         optimize=arguments.optimize,
@@ -66,8 +66,8 @@ def _options(arguments: argparse.Namespace, build_options: list[str]) -> options
         wave_size=arguments.wave_size,
         cu_mode=arguments.cu_mode,
         what_if=arguments.what_if,
-        lds_unit=_enum_name("LDS_UNIT", arguments.lds_unit),
-        scratch_unit=_enum_name("SCRATCH_UNIT", arguments.scratch_unit),
+        lds_unit=_chosen(options_pb2.LdsUnit, arguments.lds_unit),
+        scratch_unit=_chosen(options_pb2.ScratchUnit, arguments.scratch_unit),
     )
     if arguments.register_allocation:
         options.mali.register_allocation = arguments.register_allocation
@@ -82,8 +82,9 @@ def _options(arguments: argparse.Namespace, build_options: list[str]) -> options
     return options
 
 
-def _enum_name(prefix: str, choice: str | None) -> str:
-    return f"{prefix}_{(choice or 'unspecified').upper()}"
+def _chosen(enum: Any, choice: str | None) -> Any:
+    """The value of an enumeration whose name ends in a flag's choice."""
+    return enum.Value(enum.Name(0).replace("UNSPECIFIED", choice.upper())) if choice else 0
 
 
 def _build_options(arguments: argparse.Namespace) -> tuple[list[str], list[str]]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from kernelfit import metrics
 from kernelfit.metrics import known, number
 from kernelfit.v1 import advice_pb2, options_pb2
+from kernelfit.v1.lds_pb2 import Lds
+from kernelfit.v1.occupancy_pb2 import Occupancy
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place
 from kernelfit_cli.document import Block, Cell, Code, Column, Fact, Heading, Paragraph, Row, Table, Tone
@@ -54,11 +56,13 @@ def arrows(changes: str) -> str:
 def _as_report(measurement: advice_pb2.Measurement) -> Report:
     return Report(
         resources=measurement.resources,
-        occupancy={field: known(measurement, field) for field in ("workgroups_per_unit", "waves_per_simd")},
-        lds={
-            "instructions": known(measurement, "lds_instructions"),
-            "worst_known_bank_conflict": known(measurement, "worst_bank_conflict"),
-        },
+        occupancy=Occupancy(
+            **{field: known(measurement, field) for field in ("workgroups_per_unit", "waves_per_simd")}
+        ),
+        lds=Lds(
+            instructions=known(measurement, "lds_instructions"),
+            worst_known_bank_conflict=known(measurement, "worst_bank_conflict"),
+        ),
     )
 
 

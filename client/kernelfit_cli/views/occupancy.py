@@ -134,8 +134,8 @@ def _next_step(report: Report) -> str:
         + (f"(the compiler pads its count to {cut.current})" if cut.padded else f"({cut.current - cut.at_most} fewer)")
         for cut in step.reductions
     ]
-    gain = f"{counted(step.workgroups_per_unit, 'workgroup')}, {counted(step.waves_per_simd, 'warp' if is_mali(report) else 'wave')}"
-    return f"{gain}, with {listed(needs)}" if needs else ""
+    waves = counted(step.waves_per_simd, "warp" if is_mali(report) else "wave")
+    return f"{counted(step.workgroups_per_unit, 'workgroup')} ({waves}) with {listed(needs)}" if needs else ""
 
 
 def _best_size(report: Report) -> str:
@@ -144,7 +144,7 @@ def _best_size(report: Report) -> str:
         return ""
     if occupancy.best_threads_per_unit <= occupancy.threads_per_unit:
         return "no other workgroup size keeps more work-items resident"
-    return f"workgroups of {occupancy.best_workgroup_size} would keep {occupancy.best_threads_per_unit} work-items resident"
+    return f"{occupancy.best_workgroup_size} would keep {occupancy.best_threads_per_unit} work-items resident"
 
 
 def _budget(report: Report) -> str:

@@ -140,7 +140,7 @@ def target_summary(reports: Sequence[Report]) -> Table:
 
 def _binding(report: Report) -> list[str]:
     """A resource that only ties with the ceiling holds nothing back."""
-    limiters = report.occupancy.limiters
+    limiters = list(report.occupancy.limiters)
     if occupancy_pb2.LIMITER_WAVE_SLOTS in limiters:
         limiters = [occupancy_pb2.LIMITER_WAVE_SLOTS]
     names = (limiter_name(report, limiter).removesuffix("+AGPRs") for limiter in limiters)
