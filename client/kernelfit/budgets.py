@@ -72,7 +72,7 @@ def load_budgets(path: str | os.PathLike[str]) -> Budgets:
 
 
 def _scope(section: Section) -> Selection:
-    return Selection(*map(section.texts, _SCOPE_KEYS))
+    return Selection(section.texts("kernels"), section.texts("targets"), section.texts("inputs"))
 
 
 def _is_amount(value: object) -> bool:

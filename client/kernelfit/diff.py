@@ -9,6 +9,7 @@ from kernelfit import metrics
 from kernelfit.matching import match_inputs, match_kernels
 from kernelfit.metrics import METRICS, Metric, cannot_launch, failed
 from kernelfit.saved import identity
+from kernelfit.selection import Selection
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.report_pb2 import Report
 
@@ -98,20 +99,21 @@ class Diff:
         return dict(Counter(change.status for change in self.changes))
 
 
-def compare(old: Iterable[Report], new: Iterable[Report]) -> Diff:
-    """Matches the kernels of two builds, and says how each figure moved."""
+def compare(old: Iterable[Report], new: Iterable[Report], only: Selection | None = None) -> Diff:
+    """Matches the kernels of two builds, and says how each figure moved. `only` may pick a kernel by either side."""
     old, new = list(old), list(new)
     moved = match_inputs((report.input for report in old), (report.input for report in new))
     kernels = match_kernels((r for r in old if r.kernel), (r for r in new if r.kernel), moved)
     totals: dict[str, list[Total]] = {}
-    changes = [_paired(before, after, totals) for before, after in kernels.pairs]
+    pairs = [pair for pair in kernels.pairs if any(map(only.includes, pair))] if only else kernels.pairs
+    changes = [_paired(before, after, totals) for before, after in pairs]
     # An entry with no kernel is an input that failed as a whole.
     old_left = kernels.old + [report for report in old if not report.kernel]
     new_left = kernels.new + [report for report in new if not report.kernel]
-    changes += _unpaired(old_left, new_left, new, moved)
+    changes += (c for c in _unpaired(old_left, new_left, new, moved) if not only or only.includes(c.report))
     changes.sort(key=_severity)
     counted = [total for target in sorted(totals) for total in totals[target] if total.kernels]
-    return Diff(changes, counted, _notices(kernels.pairs), moved)
+    return Diff(changes, counted, _notices(pairs), moved)
 
 
 def _paired(old: Report, new: Report, totals: dict[str, list[Total]]) -> Change:

@@ -66,7 +66,7 @@ def failed(report: Report) -> bool:
 
 
 def cannot_launch(report: Report) -> bool:
-    return known(report.occupancy, "workgroups_per_unit") == 0
+    return report.occupancy.HasField("workgroups_per_unit") and not report.occupancy.workgroups_per_unit
 
 
 def assumes_size(report: Report) -> bool:

@@ -10,13 +10,14 @@ from kernelfit.diff import Change, Diff, Status
 from kernelfit.findings import Finding, Level
 from kernelfit.matching import family
 from kernelfit.metrics import SCRATCH, WAVES, WORKGROUPS, Metric, assumed_launch, cannot_launch, failed
+from kernelfit.v1.common_pb2 import Resources
 from kernelfit.v1.report_pb2 import Report
 
 ToleranceOf = Callable[[Report, Metric], Tolerance | None]
 
 WITHIN_RANGE = "An estimate fails only if its whole range does."
 
-_NOTHING = Report(resources={"scratch_bytes_per_lane": 0})
+_NOTHING = Report(resources=Resources(scratch_bytes_per_lane=0))
 
 
 def faults(report: Report, before: Report | None = None) -> Iterator[Finding]:

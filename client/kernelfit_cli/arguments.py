@@ -18,7 +18,7 @@ _EXIT_STATUS = (
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     command = words[0] if words else ""
     if command not in COMMANDS:
-        build_parser().parse_args(words)
+        build_parser()[0].parse_args(words)
     # Only the chosen command's parser is built, and it lets paths stand on both sides of a flag.
     parser = _fill(command, Parser(prog=f"kernelfit {command}", allow_abbrev=False))
     arguments = parser.parse_intermixed_args(words[1:])
@@ -31,7 +31,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def build_parser() -> Parser:
+def build_parser() -> tuple[Parser, list[Parser]]:
+    """The whole parser, and those of its commands."""
     parser = Parser(
         prog="kernelfit",
         description="Registers, LDS, scratch and occupancy of GPU kernels, with no GPU.",
@@ -39,9 +40,7 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (summary, _) in COMMANDS.items():
-        _fill(name, commands.add_parser(name, help=summary))
-    return parser
+    return parser, [_fill(name, commands.add_parser(name, help=summary)) for name, (summary, _) in COMMANDS.items()]
 
 
 class _Version(argparse.Action):

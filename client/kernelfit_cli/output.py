@@ -13,10 +13,17 @@ if TYPE_CHECKING:
     from kernelfit_cli.document import Block
 
 _NARROWEST, _WIDEST, _DEFAULT_WIDTH = 60, 160, 80
+_SCREEN_ROWS = 40
 
 
 def on_terminal(arguments: argparse.Namespace) -> bool:
     return arguments.output in (None, "-") and sys.stdout.isatty()
+
+
+def row_limit(arguments: argparse.Namespace) -> int | None:
+    """A file or a pipe gets every row. On a screen or in a comment, they would bury what comes first."""
+    limit: int | None = arguments.top
+    return _SCREEN_ROWS if limit is None and (on_terminal(arguments) or arguments.format == "markdown") else limit
 
 
 def write(arguments: argparse.Namespace, pieces: Iterable[str]) -> None:

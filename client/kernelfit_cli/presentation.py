@@ -10,9 +10,6 @@ from kernelfit_cli.sources import Sources
 from kernelfit_cli.views.kernel import kernel_view
 from kernelfit_cli.views.overview import overview
 
-# On a terminal, a longer table would push what needs attention far out of sight.
-_SCREEN_ROWS = 40
-
 
 def present_reports(arguments: argparse.Namespace, reports: Sequence[Report], given_paths: Sequence[str]) -> None:
     sources = Sources([*arguments.source_root, *given_paths])
@@ -30,7 +27,7 @@ def present_reports(arguments: argparse.Namespace, reports: Sequence[Report], gi
         if arguments.full or len(reports) == 1 or (len(kernels) == 1 and (arguments.kernel or arguments.id)):
             output.write_document(arguments, _in_full(listed, sources))
         else:
-            top = _SCREEN_ROWS if arguments.top is None and output.on_terminal(arguments) else arguments.top
+            top = output.row_limit(arguments)
             output.write_document(arguments, overview(reports, top=top, grouped=not arguments.sort))
     else:
         output.write(arguments, [])

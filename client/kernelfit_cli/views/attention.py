@@ -39,6 +39,11 @@ class Concern(NamedTuple):
     size: float = 0
 
     @property
+    def on_launch(self) -> bool:
+        """Whether another launch might settle it."""
+        return self.kind in ("cannot-launch", "low-occupancy", "near-step")
+
+    @property
     def tone(self) -> Tone:
         rank = _RANKS[self.kind]
         return "bad" if rank <= _RANKS["cannot-launch"] else "warn" if rank < _RANKS["advice"] else ""

@@ -1,0 +1,131 @@
+"""The gate's verdict: each finding with its cause, its line, and the way out."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from kernelfit.diff import Status
+from kernelfit.findings import Finding, Level, Verdict
+from kernelfit.metrics import display_name
+from kernelfit.names import bare_name
+from kernelfit.v1 import advice_pb2
+from kernelfit.v1.report_pb2 import Report
+from kernelfit.wording import place, source_file
+from kernelfit_cli.document import Block, Cell, Code, Column, Fact, Heading, Paragraph, Row, table_of
+from kernelfit_cli.sources import Sources
+from kernelfit_cli.views.advice import arrows
+from kernelfit_cli.views.diff import tally
+from kernelfit_cli.views.occupancy import facts_of
+from kernelfit_cli.views.words import Labels, counted, input_name, left_out, listed
+
+_MOST_IN_FULL = 20
+_MOST_IN_BRIEF = 200
+_LONGEST_TYPED_NAME = 60
+
+
+def verdict_title(verdict: Verdict) -> str:
+    entries = counted(len(verdict.reports), "entry", "entries")
+    if verdict.passed:
+        return f"kernelfit check passed: {entries}"
+    return f"kernelfit check FAILED: {counted(len(verdict.failures), 'finding')} in {entries}"
+
+
+class Accepting:
+    """Writes the command that takes one finding's change, and no other, into the baseline."""
+
+    def __init__(self, command: Sequence[str], verdict: Verdict) -> None:
+        self.command = list(command)
+        changes = verdict.diff.changes if verdict.diff and verdict.failures else []
+        self._sharers = Counter(key for c in changes for key in {self._key(side) for side in (c.old, c.new) if side})
+
+    @staticmethod
+    def _key(report: Report) -> tuple[str, str]:
+        return bare_name(display_name(report)), report.target.partition(":")[0]
+
+    def flags(self, finding: Finding) -> list[str]:
+        """None where accepting is no way out."""
+        report = finding.report
+        if not self.command or finding.from_budget or finding.rule == "analysis-failed":
+            return []
+        target = ["-t", report.target] * bool(report.target)
+        if not report.kernel:
+            return [f"--input={report.input}"] * bool(report.input) + target
+        name, _ = key = self._key(report)
+        plain = len(name) <= _LONGEST_TYPED_NAME and name.isprintable() and name[0] != "-" and not {"*", "?"} & set(name)
+        return ["-k", name, *target] if plain and self._sharers[key] == 1 else ["--id", report.id]
+
+
+def verdict_view(verdict: Verdict, sources: Sources, accepting: Accepting) -> Iterator[Block]:
+    yield Heading(verdict_title(verdict), 1, "good" if verdict.passed else "bad")
+    if verdict.diff:
+        yield Paragraph(f"Against the baseline: {tally(verdict.diff)}.")
+    yield from (Paragraph(notice, "warn") for notice in verdict.notices)
+    labels = Labels([*verdict.reports, *(finding.report for finding in verdict.findings)] if verdict.findings else [])
+    failures = verdict.failures
+    for finding in failures[:_MOST_IN_FULL]:
+        yield from _in_full(finding, labels, sources)
+        if flags := accepting.flags(finding):
+            yield Paragraph("If this change is meant, accept it alone:", "quiet")
+            yield Code(shlex.join([*accepting.command, *flags]))
+    yield from _in_brief("More failures", failures[_MOST_IN_FULL:], labels)
+    for title, level in (("Warnings", Level.WARNING), ("Exceptions", Level.EXCEPTED)):
+        yield from _in_brief(title, [finding for finding in verdict.findings if finding.level is level], labels)
+    yield from _closing(verdict, accepting)
+
+
+def _subject(finding: Finding, labels: Labels) -> str:
+    return " on ".join(filter(None, [labels.overall(finding.report), finding.report.target]))
+
+
+def _in_full(finding: Finding, labels: Labels, sources: Sources) -> Iterator[Block]:
+    report, location = finding.report, finding.location
+    lines = sources.lines(source_file(report, location), report.input) if location.line else []
+    quoted = lines[location.line - 1].strip()[:200] if 0 < location.line <= len(lines) else ""
+    was = display_name(finding.before) if finding.before and finding.before.kernel != report.kernel else ""
+    yield Heading(f"{_subject(finding, labels)}: {finding.rule}", tone="bad")
+    yield from facts_of(
+        Fact("Worse" if finding.gains else "Problem", finding.message, "strong"),
+        Fact("Better", ", ".join(finding.gains), "good"),
+        Fact("Cause", str(finding.cause or "")),
+        Fact("At", place(report, location) or input_name(report) * bool(report.kernel)),
+        Fact("", quoted and f"`{quoted}`", "quiet"),
+        Fact("Was named", was, "quiet"),
+        Fact("Assumed", assumption(finding), "warn"),
+        Fact("Budget", finding.reason),
+        Fact("Advice", advice_for(report), "good"),
+    )
+
+
+def assumption(finding: Finding) -> str:
+    if not finding.assumed:
+        return ""
+    return f"This verdict rests on an assumed launch ({listed(finding.assumed)}). Give the real one with --launch."
+
+
+def advice_for(report: Report) -> str:
+    items = [item for item in report.advice.items if item.decision == advice_pb2.DECISION_APPLIED]
+    return "\n".join(f"{item.source_change or item.summary} ({arrows(', '.join(item.gains))})" for item in items[:3])
+
+
+def _in_brief(title: str, findings: Sequence[Finding], labels: Labels) -> Iterator[Block]:
+    if not findings:
+        return
+    rows: list[Row] = []
+    for finding in findings[:_MOST_IN_BRIEF]:
+        text = f"{finding.message}{' (assumed launch)' * bool(finding.assumed)}. {finding.reason}".strip()
+        tone = Cell(text, "bad" if finding.level is Level.FAILED else "")
+        rows.append([labels.overall(finding.report), finding.report.target, tone])
+    yield Heading(f"{title} ({len(findings)})", tone="warn")
+    yield table_of([Column("Kernel", "name"), Column("Target", "word"), Column("Finding", "prose")], rows)
+    yield from left_out(len(findings) - _MOST_IN_BRIEF, "finding")
+
+
+def _closing(verdict: Verdict, accepting: Accepting) -> Iterator[Block]:
+    hints: list[Block] = []
+    if any(f.cause and not f.report.HasField("advice") for f in verdict.failures):
+        hints.append(Paragraph("For changes that are verified to help, analyse with --detail advise.", "quiet"))
+    counts = verdict.diff.counts() if verdict.diff else {}
+    if verdict.passed and (counts.get(Status.HELPED) or counts.get(Status.FIXED) or counts.get(Status.ADDED)):
+        hints += [Paragraph("To hold later builds to these figures:", "quiet"), Code(shlex.join(accepting.command))]
+    if hints:
+        yield from (Heading("Next"), *hints)
