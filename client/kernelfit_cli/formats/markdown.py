@@ -103,6 +103,6 @@ def _table(table: Table) -> Iterator[str]:
             if column.kind in ("name", "code"):
                 texts.append(_code(printable(short[text] if column.kind == "name" else text)))
             else:
-                shown = _prose(text) or "█" * round(share * _BAR_WIDTH)
+                shown = "█" * round(share * _BAR_WIDTH) if column.kind == "bar" else _prose(text)
                 texts.append(f"**{shown}**" if tone == "bad" and column.kind == "number" and text else shown)
         yield line(texts)

@@ -1,6 +1,6 @@
 """What in a report deserves a look, apart from any baseline or budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kernelfit.causes import scratch_cause
@@ -45,11 +45,14 @@ class Concern(NamedTuple):
 
     @property
     def tone(self) -> Tone:
-        rank = _RANKS[self.kind]
-        return "bad" if rank <= _RANKS["cannot-launch"] else "warn" if rank < _RANKS["advice"] else ""
+        return tone_of(self.kind)
 
 
-def rank(found: list[Concern]) -> tuple[int, float]:
+def tone_of(kind: str) -> Tone:
+    return "bad" if _RANKS[kind] <= _RANKS["cannot-launch"] else "warn" if _RANKS[kind] < _RANKS["advice"] else ""
+
+
+def rank(found: Sequence[Concern]) -> tuple[int, float]:
     return (_RANKS[found[0].kind], -found[0].size) if found else (len(_RANKS), 0)
 
 

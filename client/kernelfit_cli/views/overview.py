@@ -154,8 +154,12 @@ def registers_cell(report: Report) -> str:
     return vector + (f"+{resources.accumulation_registers}" if resources.accumulation_registers else "")
 
 
+def figure_columns(reports: Sequence[Report]) -> list[Column]:
+    titles = ("Regs" if all(map(is_mali, reports)) else "VGPR", "SGPR", "LDS", "Scratch", "Spill", "Waves", "LLVM")
+    return [*map(Column, titles), Column("Limit", "word")]
+
+
 def figure_cells(report: Report) -> list[Cell]:
-    """VGPRs, SGPRs, LDS, scratch, spills, waves, the compiler's waves and the limiters."""
     resources, occupancy = report.resources, report.occupancy
     scratch = figure(metrics.SCRATCH, report) + "+" * resources.dynamic_stack
     return [
@@ -164,7 +168,7 @@ def figure_cells(report: Report) -> list[Cell]:
         Cell(figure(metrics.LDS, report), "" if metrics.LDS.read(report) else "quiet"),
         Cell(scratch, "quiet" if scratch == "0" else "warn"),
         Cell(figure(metrics.VECTOR_SPILLS, report) if resources.vector_spills else "", "warn"),
-        Cell(waves_cell(report), "bad" if cannot_launch(report) else "strong"),
+        Cell(waves_cell(report), "bad" if cannot_launch(report) else "strong", occupancy.fraction),
         Cell(str(occupancy.compiler_waves_per_simd) if occupancy.compiler_differences else "", "quiet"),
         Cell("+".join(_binding(report))),
     ]
@@ -187,7 +191,4 @@ def _kernel_table(reports: Sequence[Report], labels: Labels, *, grouped: bool) -
             rows.append(group)
         heading = group
         rows.append([*lead, *figure_cells(report)])
-    titles = ("Regs" if all(map(is_mali, reports)) else "VGPR", "SGPR", "LDS", "Scratch", "Spill", "Waves", "LLVM")
-    return table_of(
-        [Column("Kernel", "name"), Column("Target", "word"), *map(Column, titles), Column("Limit", "word")], rows
-    )
+    return table_of([Column("Kernel", "name"), Column("Target", "word"), *figure_columns(reports)], rows)
