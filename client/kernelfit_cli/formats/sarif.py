@@ -71,7 +71,9 @@ def _result(rule: str, level: str, report: Report, location: SourceLocation, sen
     subject = " on ".join(filter(None, [name or report.input, report.target]))
     physical: Json = {"artifactLocation": _artifact(source_file(report, location))}
     # GitHub needs a line, so a finding about a whole file takes the first.
-    physical["region"] = {"startLine": location.line or 1} | ({"startColumn": location.column} if location.column else {})
+    physical["region"] = {"startLine": location.line or 1} | (
+        {"startColumn": location.column} if location.column else {}
+    )
     where: Json = {"physicalLocation": physical}
     if report.kernel:
         where["logicalLocations"] = [{"name": name, "decoratedName": report.kernel, "kind": "function"}]

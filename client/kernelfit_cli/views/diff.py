@@ -94,11 +94,15 @@ def describe(change: Change) -> list[Cell]:
     cells = [Cell(f"cannot launch{marks(report)}", "bad")] * cannot_launch(report)
     if not (change.old and change.new) or failed(change.old):
         figures = (metrics.WAVES, metrics.VECTOR_REGISTERS, metrics.LDS, metrics.SCRATCH)
-        texts = [f"{m.label} {figure(m, report)}{marks(report) * (m is metrics.WAVES)}" for m in figures if m.read(report)]
+        texts = [
+            f"{m.label} {figure(m, report)}{marks(report) * (m is metrics.WAVES)}" for m in figures if m.read(report)
+        ]
         return [*cells, Cell(", ".join(texts))]
     # Code size moves with nearly every edit, so it is named only when nothing else is.
     deltas = [delta for delta in change.deltas if delta.metric is not metrics.CODE] or change.deltas
-    cells += [Cell(f"{delta.metric.label} {delta_text(change, delta)}", "bad" if delta.hurts else "good") for delta in deltas]
+    cells += [
+        Cell(f"{delta.metric.label} {delta_text(change, delta)}", "bad" if delta.hurts else "good") for delta in deltas
+    ]
     if change.renamed:
         old, new = (bare_name(display_name(side)) for side in (change.old, report))
         cells.append(Cell("its symbol changed" if old == new else f"was {old}", "quiet"))

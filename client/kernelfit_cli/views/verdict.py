@@ -51,7 +51,9 @@ class Accepting:
         if not report.kernel:
             return [f"--input={report.input}"] * bool(report.input) + target
         name, _ = key = self._key(report)
-        plain = len(name) <= _LONGEST_TYPED_NAME and name.isprintable() and name[0] != "-" and not {"*", "?"} & set(name)
+        plain = (
+            len(name) <= _LONGEST_TYPED_NAME and name.isprintable() and name[0] != "-" and not {"*", "?"} & set(name)
+        )
         return ["-k", name, *target] if plain and self._sharers[key] == 1 else ["--id", report.id]
 
 
