@@ -65,7 +65,7 @@ def test_a_wrong_rewrite_is_caught(old, new, message):
 
 
 def test_what_is_not_emulated_is_named():
-    with pytest.raises(NotImplementedError, match="ds.swizzle"):
+    with pytest.raises(NotImplementedError, match="swizzle"):
         run(MIRROR.replace("shl i32 %seen, 1", "call i32 @llvm.amdgcn.ds.swizzle(i32 %seen, i32 1)"))
 
 

@@ -157,7 +157,8 @@ def _set_best_home(entry: pb.PrivateArray, candidate: Candidate | None, room: Ro
     elif not candidate.kept_bytes:
         entry.best_reason = "Nothing that is written to it is read, so it needs no home."
     elif candidate.home == pb.ARRAY_HOME_REGISTERS:
-        entry.best_reason = f"It adds {candidate.registers} registers to the peak of {room.usage.vector_registers}."
+        peak = room.usage.vector_registers
+        entry.best_reason = f"At exact size it adds {candidate.registers or 'no'} registers to the peak of {peak}."
     elif candidate.home == pb.ARRAY_HOME_LDS:
         entry.best_reason = (
             f"Its copies take {entry.lds.bytes_per_workgroup:,} bytes of LDS, and need no select chains."
@@ -176,12 +177,15 @@ def _why_it_stays(entry: pb.PrivateArray, candidate: Candidate, room: Room) -> s
 
     in_registers = outcome(entry.registers.workgroups_per_unit, f"{room.registers:,}")
     reason = f"It would take {entry.registers.exact_registers:,} registers, {in_registers}"
-    if room.has_lds:
+    if room.has_lds and room.lds_is_unknown:
+        reason += "; and the LDS that is free depends on --dynamic-lds, which was not given."
+    elif room.has_lds:
         in_lds = outcome(entry.lds.workgroups_per_unit, f"{room.lds_bytes(room.lds_words):,}")
         reason += f"; or {entry.lds.bytes_per_workgroup:,} bytes of LDS, {in_lds}."
     else:
         reason += "; and there is no LDS home."
-    if max(entry.registers.workgroups_per_unit, entry.lds.workgroups_per_unit) == room.workgroups:
+    in_lds_alone = 0 if room.lds_is_unknown else entry.lds.workgroups_per_unit
+    if 0 < room.workgroups == max(entry.registers.workgroups_per_unit, in_lds_alone):
         reason += " Other arrays make better use of that room."
     if candidate.kept_bytes < candidate.size:
         reason += f" Without its dead parts it takes {candidate.kept_bytes:,} bytes of scratch."

@@ -6,6 +6,7 @@ from typing import Final
 
 from kernelfit.v1 import arrays_pb2 as pb
 from kernelfit_service.engines.arrays.costs import words_per_register
+from kernelfit_service.engines.arrays.placement import lds_copies
 from kernelfit_service.engines.arrays.promotion import largest_workgroup
 from kernelfit_service.engines.occupancy import budget, register_steps, waves_per_simd, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
@@ -55,7 +56,7 @@ def _spare_room(subject: Subject) -> list[pb.SpareRoom]:
         if not isinstance(target, MaliTarget):
             row.waves_per_simd = waves_per_simd(target, usage, workgroups)
         if has_lds:
-            copies = largest_workgroup(subject.kernel, usage)
+            copies = lds_copies(target, largest_workgroup(subject.kernel, usage))
             row.lds_bytes_per_lane = max(0, room.lds_bytes - usage.lds_bytes) // (4 * copies) * 4
         remaining = subject.resources.scratch_bytes_per_lane - spare - row.lds_bytes_per_lane
         row.remaining_scratch_bytes_per_lane = max(0, remaining)

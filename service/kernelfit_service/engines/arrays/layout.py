@@ -20,7 +20,7 @@ WORD: Final = 4
 # Above what any target can give one work-item. Larger variables are reported without their footprints.
 MOST_BYTES: Final = 1 << 18
 # A copy or fill of more pieces than this is a loop.
-MOST_PIECES: Final = 256
+MOST_PIECES: Final = 1024
 
 
 @final
@@ -67,6 +67,7 @@ class Column:
 class Layout:
     def __init__(self, region: Region, facts: Congruences) -> None:
         self.region = region
+        self.facts = facts
         self.places = locate_pointers(region, facts)
         # An access that cannot be in bounds never runs, and has no reach.
         self.reaches: list[Reach] = []

@@ -16,6 +16,7 @@ from kernelfit_service.targets import EvergreenTarget, GcnTarget, MaliTarget, Ta
 
 # AMDGPUPromoteAlloca.cpp: arrays share a quarter of the registers, of which a callable function is taken to have 32.
 _SHARE: Final = 4
+SHARE_SETTING: Final = "amdgpu-promote-alloca-to-vector-vgpr-ratio"
 _CALLEE_REGISTERS: Final = 32
 _EVERGREEN_REGISTERS: Final = 128
 _LOOP_SCORE: Final = 4
@@ -94,7 +95,7 @@ def _on_llvm(regions: list[Region], function: Kernel, target: Target, usage: Usa
     registers = _EVERGREEN_REGISTERS if is_evergreen else register_limit(function, target, usage)
     if function.stage == "function" and "alwaysinline" not in function.attributes and not is_evergreen:
         registers = _CALLEE_REGISTERS
-    allowed = 4 * registers // _setting(function, "amdgpu-promote-alloca-to-vector-vgpr-ratio", _SHARE)
+    allowed = 4 * registers // _setting(function, SHARE_SETTING, _SHARE)
     spare_bytes, spare_lds = allowed, _spare_lds(function, target, usage, lds)
     verdicts: list[Verdict] = []
     for region in sorted(regions, key=_score, reverse=True):

@@ -19,8 +19,8 @@ from kernelfit_service.ir.address_ranges import Ranges
 from kernelfit_service.ir.model import Instruction, Kernel, Variable
 from kernelfit_service.ir.operations import Op
 
-# `Allocator.demand`: the least vector registers with exactly these variables in registers.
-Demand = Callable[[Subject, Collection[Variable]], int]
+# `Allocator.demand` for the subject: the least vector registers with exactly these variables in registers.
+Demand = Callable[[Collection[Variable]], int]
 # Each question to the allocator costs a schedule, so smaller arrays than these are taken to be live at the peak.
 _MOST_QUESTIONS: Final = 4
 
@@ -100,18 +100,19 @@ class Survey:
             if array.verdict.home == pb.ARRAY_HOME_REGISTERS
             for variable in array.region.variables
         ]
-        present = demand(self.subject, held) if demand is not None and movable else 0
+        present = demand(held) if demand is not None and movable else 0
         for rank, array in enumerate(movable):
             assert array.cost is not None
             registers, words = array.cost.exact_registers, array.layout.stored_words
             if demand is not None and rank < _MOST_QUESTIONS and array.layout.live_words:
                 # It adds less than its size if it is not live at the kernel's peak. The allocator counts dead dwords.
                 declared = registers_for(self.subject.target, -(-array.region.size // WORD), 0)
-                added = demand(self.subject, held + array.region.variables) - present - max(0, declared - registers)
+                added = demand(held + array.region.variables) - present - max(0, declared - registers)
                 registers = max(0, min(registers, added))
+            pieces = sum(len(reach.pieces()) for reach in array.layout.reaches)
             lds_words = words if room.has_lds else None
             array.candidate = Candidate(
-                array.region.size, WORD * words, registers, lds_words, array.cost.select_instructions
+                array.region.size, WORD * words, registers, lds_words, array.cost.select_instructions, pieces
             )
         place(room, self.candidates, self.subject.resources.scratch_bytes_per_lane)
         return room

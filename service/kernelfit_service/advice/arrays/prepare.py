@@ -1,0 +1,104 @@
+"""Changes that bring a kernel's arrays within reach of a move: inlining, and copies written out as loops."""
+
+from math import gcd
+from typing import Final
+
+from kernelfit_service.advice.arrays.code import Code
+from kernelfit_service.advice.arrays.move import repeated_byte
+from kernelfit_service.advice.editor import Editor
+from kernelfit_service.engines.arrays.layout import WORD, Layout
+from kernelfit_service.engines.arrays.offsets import integer_steps
+from kernelfit_service.engines.arrays.survey import Survey
+from kernelfit_service.ir.model import Instruction, Kernel
+from kernelfit_service.ir.operations import Op
+from kernelfit_service.ir.types import Space
+
+# IR instructions. A kernel that would grow past this takes minutes to compile.
+_LARGEST_INLINED: Final = 120_000
+
+
+def callees_to_inline(survey: Survey) -> list[Kernel]:
+    """Those that own or may be passed a private variable, and their callers. None if that is too much, or recursive."""
+    kernel = survey.kernel
+    is_needed = "optnone" in kernel.attributes or any(
+        array.region.function is not kernel or any(escape.name in kernel.callees for escape in array.region.escapes)
+        for array in survey.arrays
+        if not array.region.volatile
+    )
+    sizes: dict[Kernel, int] = {}
+    waiting, done = kernel.call_tree()[::-1] if is_needed else [], set[Kernel]()
+    while waiting:
+        for function in waiting:
+            if done.issuperset(function.callees.values()):
+                done.add(function)
+                calls = [function.callees.get(each.name) for each in function.instructions if each.op is Op.CALL]
+                inlined = sum(sizes.get(callee, 0) for callee in calls if callee is not None)
+                if inlined or _touches_private_memory(function):
+                    sizes[function] = len(function.instructions) + inlined
+        if done.isdisjoint(waiting):
+            return []
+        waiting = [function for function in waiting if function not in done]
+    return [each for each in sizes if each is not kernel] if sizes.get(kernel, 0) <= _LARGEST_INLINED else []
+
+
+def _touches_private_memory(function: Kernel) -> bool:
+    spaces = {function.values[argument].type.space for argument in function.arguments}
+    spaces.update(variable.space for variable in function.variables)
+    return not spaces.isdisjoint((Space.PRIVATE, Space.GENERIC))
+
+
+def inline(editor: Editor, kernel: Kernel, callees: list[Kernel]) -> None:
+    if "optnone" in kernel.attributes:
+        editor.remove_attribute("optnone")
+    for callee in callees:
+        editor.remove_attribute("optnone", callee)
+        editor.remove_attribute("noinline", callee)
+        editor.set_attribute("alwaysinline", function=callee)
+
+
+def write_out_loops(editor: Editor, layouts: list[Layout]) -> None:
+    """Replace each copy or fill that is too long to unroll, or of run-time length, by a call that inlines as a loop."""
+    for layout in layouts:
+        for reach in layout.reaches:
+            if reach.is_loop:
+                _write_out(editor, layout, reach.access.instruction)
+
+
+def _write_out(editor: Editor, layout: Layout, instruction: Instruction) -> None:
+    destination, source, length = (layout.region.function.values[operand] for operand in instruction.operands[:3])
+    lengths = integer_steps(length.id, layout.facts)
+    width = gcd(WORD, instruction.alignment, lengths.low, lengths.step)
+    piece = f"i{8 * width}"
+    body = Code(editor)
+    index = "%done"
+    if instruction.name == "memmove" and source.id in layout.places and destination.id in layout.places:
+        cast = "bitcast" if source.type is destination.type else "addrspacecast"
+        start = body.value(f"{cast} {source.type.text} %from to {destination.type.text}")
+        backward = body.value(f"icmp ugt {destination.type.text} %to, {start}")
+        index = body.select(backward, body.value("sub i32 %count, %next"), "%done")
+    if instruction.op is Op.SET_MEMORY:
+        value = repeated_byte(body, "%from", width)
+    else:
+        pointer = body.value(f"getelementptr inbounds nuw {piece}, {source.type.text} %from, i32 {index}")
+        value = body.value(f"load {piece}, {source.type.text} {pointer}, align {width}")
+    pointer = body.value(f"getelementptr inbounds nuw {piece}, {destination.type.text} %to, i32 {index}")
+    body.do(f"store {piece} {value}, {destination.type.text} {pointer}, align {width}")
+
+    name = editor.fresh("copy", "@")
+    editor.add(
+        "\n".join(
+            [
+                f"define internal void {name}({destination.type.text} %to, {source.type.text} %from, i32 %count) "
+                "alwaysinline {",
+                "entry:\n  %none = icmp eq i32 %count, 0\n  br i1 %none, label %exit, label %loop",
+                "loop:\n  %done = phi i32 [ 0, %entry ], [ %next, %loop ]\n  %next = add nuw nsw i32 %done, 1",
+                *body.lines,
+                "  %more = icmp ult i32 %next, %count\n  br i1 %more, label %loop, label %exit",
+                "exit:\n  ret void\n}",
+            ]
+        )
+    )
+    call = Code(editor, instruction)
+    count = call.value(f"udiv i32 {call.resize(length.text, length.type.bits, 32)}, {width}")
+    call.do(f"call void {name}({editor.typed(destination.id)}, {editor.typed(source.id)}, i32 {count})")
+    editor.replace(instruction, *call.lines)
