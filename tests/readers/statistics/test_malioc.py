@@ -29,8 +29,8 @@ def test_the_newer_stack_lines():
 
 
 def test_variants_and_successive_reports_keep_their_own_core():
-    vertex = f"{HEADER}Main shader\n===\n\nPosition variant{MAIN.replace('40', '20')}Varying variant{MAIN.replace('40', '30')}"
-    found = figures_of(vertex + MALIOC.replace("G76", "G78"))
+    variants = f"Position variant{MAIN.replace('40', '20')}Varying variant{MAIN.replace('40', '30')}"
+    found = figures_of(f"{HEADER}Main shader\n{variants}" + MALIOC.replace("G76", "G78"))
     assert [(figures.kernel, figures.target.id, figures.resources.vector_registers) for figures in found] == [
         ("Position variant", "mali-g76", 20),
         ("Varying variant", "mali-g76", 30),
