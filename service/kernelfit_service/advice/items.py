@@ -7,6 +7,7 @@ from kernelfit.v1.advice_pb2 import AdviceItem, Decision, Measurement
 from kernelfit_service.advice.goals import Comparison
 from kernelfit_service.advice.lab import Version
 from kernelfit_service.advice.proposal import Proposal
+from kernelfit_service.engines.locations import source_location
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.targets import MaliTarget
 
@@ -50,15 +51,13 @@ def _why_unverified(proposal: Proposal, subject: Subject) -> str:
 
 
 def _item(proposal: Proposal, decision: Decision.ValueType, before: Measurement) -> AdviceItem:
-    item = AdviceItem(
+    return AdviceItem(
         topic=proposal.topic,
         summary=proposal.summary,
         source_change=proposal.source_change,
+        location=source_location(proposal.location),
         decision=decision,
         condition=proposal.condition,
         before=before,
         listing=proposal.listing,
     )
-    if where := proposal.location:
-        item.location.CopyFrom(common_pb2.SourceLocation(file=where.file, line=where.line, column=where.column))
-    return item

@@ -1,5 +1,6 @@
 """The experiment: make a change, recompile with the real back end, and measure the result."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from kernelfit_service.engines.subject import Subject
 from kernelfit_service.errors import OutOfTimeError
 from kernelfit_service.ir.operations import Op
 from kernelfit_service.ir.types import Space
+from kernelfit_service.llvm_text.module import without_use_list_orders
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,11 @@ class Version:
     measurement: Measurement
     # What makes this version from the caller's source. None once a change was made in the IR alone.
     clang_arguments: tuple[str, ...] | None = None
+
+
+def editable(ir: str, backend: Backend, deadline: float = math.inf) -> str:
+    """An editor's output, verified, and ready to be read and edited again."""
+    return without_use_list_orders(backend.canonical(ir.encode(), deadline))
 
 
 def measure(subject: Subject) -> Measurement:
@@ -62,7 +69,7 @@ class Experiments:
         self.recompiles = 0
 
     def change_ir(self, apply: Callable[[], str]) -> Version:
-        return self._run(lambda: self._lab.backend.canonical(apply().encode(), self._deadline), None)
+        return self._run(lambda: editable(apply(), self._lab.backend, self._deadline), None)
 
     def change_source(self, arguments: tuple[str, ...]) -> Version:
         compile_source = self._lab.compile_source

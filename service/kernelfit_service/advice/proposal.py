@@ -20,6 +20,8 @@ class Context:
     # Its module, canonical and with no other kernel. Empty, and no back end, where nothing can be recompiled.
     ir: str = ""
     backend: Backend | None = None
+    # The groups that are settled. Proposing one again does no harm, but planning it may be worth saving.
+    tried: frozenset[str] = frozenset()
 
     def editor(self) -> Editor:
         assert self.subject.kernel is not None

@@ -86,7 +86,8 @@ class _Search:
         asked = None
         while asked is not self._current:
             asked = self._current
-            for group in _groups(propose(Context(asked.subject, self._goal, asked.ir, self._backend))):
+            context = Context(asked.subject, self._goal, asked.ir, self._backend, frozenset(tried))
+            for group in _groups(propose(context)):
                 if self._current is not asked:
                     break
                 if group[0].group in tried:

@@ -1,7 +1,7 @@
 """The changes that lower a kernel's registers, each with its edit and its wording. A proposal combines a few."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Final
 
 from kernelfit.v1 import common_pb2
@@ -11,6 +11,7 @@ from kernelfit_service.advice.waves.crowding import Crowding
 from kernelfit_service.advice.waves.rematerialise import rematerialise
 from kernelfit_service.advice.waves.vectors import split_vectors
 from kernelfit_service.engines import wording
+from kernelfit_service.engines.allocator import Allocator
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.operations import Op
@@ -27,7 +28,7 @@ class Setting:
     value: str
     summary: str
     source_change: str
-    clang_arguments: tuple[str, ...] = field(default=())
+    clang_arguments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,9 +71,13 @@ HIDE_COUNTERS: Final = Rewrite(
 )
 
 
-def rematerialise_peak(peak_values: Callable[[Kernel], Sequence[int]]) -> Rewrite:
+def rematerialise_peak(subject: Subject) -> Rewrite:
+    """Fewer places for the user to change than REMATERIALISE_ALL. It must come first in its recipe."""
+    assert subject.kernel is not None
+    waiting = [subject.kernel.values[value] for value in Allocator(subject.kernel).peak_values(subject)]
+
     def edit(crowding: Crowding, editor: Editor) -> list[Instruction]:
-        return rematerialise(crowding, editor, [crowding.kernel.values[id] for id in peak_values(crowding.kernel)])
+        return rematerialise(crowding, editor, waiting)
 
     return Rewrite(edit, "recompute values that wait at the register peak", _RECOMPUTE)
 

@@ -95,10 +95,11 @@ def _lower_pressure(context: Context, step: RegisterStep | None) -> Iterator[Pro
         if recipe := Recipe(context, "settings", [setting]):
             yield attempt(recipe, aim)
     # Graphics shaders run helper lanes, which these rewrites know nothing of.
-    if subject.kernel is None or subject.kernel.stage not in ("kernel", "cs"):
+    if subject.kernel is None or subject.kernel.stage not in ("kernel", "cs") or "rewrites" in context.tried:
         return
     reshaping = [changes.SPLIT_VECTORS, changes.MOVE_TO_SCALARS, changes.HIDE_COUNTERS, changes.REMATERIALISE_ALL]
     for rewrites, settings in (
+        ([changes.rematerialise_peak(subject)], []),
         ([changes.REMATERIALISE_ALL], [unclustered]),
         ([changes.FENCE_LOADS], []),
         (reshaping, [unclustered]),

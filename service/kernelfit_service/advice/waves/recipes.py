@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from kernelfit.v1.advice_pb2 import AdviceTopic
 from kernelfit_service.advice.editor import Editor
+from kernelfit_service.advice.lab import editable
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.advice.waves.changes import Rewrite, Setting, word_rewrite
 from kernelfit_service.advice.waves.crowding import Crowding
@@ -63,6 +64,6 @@ class Recipe:
         for rewrite in self.rewrites:
             editor = Editor(ir, kernel)
             rewrite.edit(Crowding(kernel), editor)
-            ir = backend.canonical(editor.render().encode())
+            ir = editable(editor.render(), backend)
             (kernel,) = read_kernels(ir, [kernel.name])
         return ir, kernel
