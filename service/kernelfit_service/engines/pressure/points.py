@@ -1,13 +1,13 @@
 """Instructions and source lines as a report names them."""
 
 from kernelfit.v1 import common_pb2, pressure_pb2
+from kernelfit_service.engines.locations import source_location
 from kernelfit_service.ir.model import Block, Instruction
 
 
 def code_point(instruction: Instruction, block: Block) -> pressure_pb2.CodePoint:
-    place = instruction.location
     return pressure_pb2.CodePoint(
-        location=place and common_pb2.SourceLocation(file=place.file, line=place.line, column=place.column),
+        location=source_location(instruction.location),
         listing_line=instruction.text_line + 1,
         operation=instruction.name or instruction.op.name.lower(),
         loop_depth=0 if block.loop is None else block.loop.depth,

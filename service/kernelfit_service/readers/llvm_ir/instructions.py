@@ -76,9 +76,6 @@ class InstructionReader:
         self.blocks: dict[str, Block] = {}
         self.private_variables: list[Variable] = []
         self.called: dict[str, str] = {}
-        # What the instruction being read says about its result.
-        self._bounds: tuple[int, int] | None = None
-        self._variable: Variable | None = None
 
     def block(self, label: str) -> Block:
         block = self.blocks.get(label)
@@ -103,14 +100,10 @@ class InstructionReader:
             instruction.flags |= flag
             words.at += 1
             flag = _FLAGS.get(words.peek())
-        self._bounds = None
-        self._variable = None
         type = self._read_operation(instruction, opcode, words, name)
         if name:
             value = self.operands.local(name, type)
             value.instruction = instruction
-            value.bounds = self._bounds
-            value.variable = self._variable
             instruction.result = value.id
             instruction.results = [value.id]
         return instruction
@@ -120,7 +113,7 @@ class InstructionReader:
         if opcode in _BINARY:
             return self._pair(instruction, words)
         if op is Op.CALL:
-            return self._call(instruction, words)
+            return self._call(instruction, words, name)
         if op is Op.ADDRESS:
             address = self.operands.address(words)
             instruction.operands = address.operands
@@ -235,23 +228,33 @@ class InstructionReader:
         type = self.types.read(words)
         count = self.operands.typed(words) if words.peek() != "align" else None
         words.at += 1
-        variable = self._variable = Variable(name, Space.PRIVATE, type, int(words.take()), instruction.text_line)
+        variable = Variable(name, Space.PRIVATE, type, int(words.take()), instruction.text_line)
         if count is not None:
             variable.size *= count.integer or 0
             if count.integer is None:
                 instruction.operands.append(count.id)
         instruction.space = Space.PRIVATE
         self.private_variables.append(variable)
-        return self.types.pointer(words.take_in_parentheses() if words.accept("addrspace") else "0")
+        pointer = self.types.pointer(words.take_in_parentheses() if words.accept("addrspace") else "0")
+        self.operands.local(name, pointer).variable = variable
+        return pointer
 
-    def _call(self, instruction: Instruction, words: Words) -> Type:
+    def _result_type(self, words: Words, name: str) -> Type:
+        bounds: tuple[int, int] | None = None
         while not starts_type(words.peek()):
             if words.take() == "range":
-                self._bounds = self.operands.bounds(words)
+                bounds = self.operands.bounds(words)
             else:
                 words.skip_parentheses()
         type = self.types.read(words)
+        if bounds is not None:
+            self.operands.local(name, type).bounds = bounds
+        # A variadic callee has its parameter types spelled out.
         words.skip_parentheses()
+        return type
+
+    def _call(self, instruction: Instruction, words: Words, name: str) -> Type:
+        type = self._result_type(words, name)
         target: Value | None = None
         symbol = words.peek()
         if symbol.startswith("@"):
