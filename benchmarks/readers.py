@@ -1,6 +1,6 @@
 """Speed, memory and agreement of the readers of recorded figures, through the installed `kernelfit` command.
 
-Needs Linux, and LLVM 22's llc, ld.lld, llvm-readelf, llvm-objcopy and clang-offload-bundler. Inputs are generated.
+Needs Linux, and LLVM 22's llc, ld.lld, llvm-readelf, llvm-objdump, llvm-objcopy and clang-offload-bundler.
 """
 
 import argparse
@@ -23,7 +23,6 @@ import yaml
 
 JOBS = 2
 MEGABYTE = 10**6
-BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
 METADATA = {
     "scalar_registers": ".sgpr_count",
     "lds_bytes": ".group_segment_fixed_size",
@@ -155,20 +154,16 @@ def large_library(work: Path, megabytes: int) -> None:
 
 
 def readelf_kernels(work: Path, library: Path) -> Iterator[tuple[object, ...]]:
-    """LLVM's tools alone take the library apart. Its bundles must be uncompressed."""
-    subprocess.run(["llvm-objcopy-22", "-Obinary", "-j.hip_fatbin", library, work / "fat"], check=True)
-    for bundle in (work / "fat").read_bytes().split(BUNDLE_MAGIC)[1:]:
-        (work / "bundle").write_bytes(BUNDLE_MAGIC + bundle)
-        bundler = ["clang-offload-bundler-22", "--type=o", f"--input={work / 'bundle'}"]
-        for entry in subprocess.check_output([*bundler, "--list"], text=True).split():
-            if "amdgcn" not in entry:
-                continue
-            subprocess.run([*bundler, "--unbundle", f"--targets={entry}", f"--output={work / 'co'}"], check=True)
-            notes = subprocess.check_output(["llvm-readelf-22", "--notes", work / "co"], text=True)
-            for document in re.findall(r"^ *---\n(.*?)^\.\.\.$", notes, re.MULTILINE | re.DOTALL):
-                for kernel in yaml.load(document, yaml.CSafeLoader)["amdhsa.kernels"]:
-                    figures = (kernel.get(key) for key in (".vgpr_count", *METADATA.values()))
-                    yield entry.partition("--")[2], kernel[".name"], *figures, kernel[".max_flat_workgroup_size"]
+    """LLVM's tools alone take the library apart."""
+    shutil.copy(library, work / "library")
+    subprocess.run(["llvm-objdump-22", "--offloading", "library"], cwd=work, stdout=subprocess.DEVNULL, check=True)
+    for code in work.glob("library*amdgcn*"):
+        notes = subprocess.check_output(["llvm-readelf-22", "--notes", code], text=True)
+        for text in re.findall(r"^ *---\n(.*?)^\.\.\.$", notes, re.MULTILINE | re.DOTALL):
+            document = yaml.load(text, yaml.CSafeLoader)
+            for kernel in document["amdhsa.kernels"]:
+                figures = (kernel.get(key) for key in (".vgpr_count", *METADATA.values(), ".max_flat_workgroup_size"))
+                yield document["amdhsa.target"].partition("--")[2], kernel[".name"], *figures
 
 
 def agreement(work: Path, library: Path) -> None:
