@@ -32,7 +32,8 @@ def limiter_name(report: Report, limiter: int) -> str:
 
 def amount(report: Report, limiter: int, value: int) -> str:
     """Some of a limiter's resource: "40 VGPRs", "8192 bytes of LDS"."""
-    return f"{value} {'bytes of LDS' if limiter == occupancy_pb2.LIMITER_LDS else limiter_name(report, limiter)}"
+    unit = "bytes of LDS" if limiter == occupancy_pb2.LIMITER_LDS else limiter_name(report, limiter)
+    return f"{value} {unit.replace('Rs', 'R').replace('ters', 'ter') if value == 1 else unit}"
 
 
 def source_file(report: Report, location: SourceLocation) -> str:

@@ -4,6 +4,7 @@ import argparse
 import os
 from collections.abc import Callable, Sequence
 
+from kernelfit import __version__
 from kernelfit_cli import values
 
 Parser = argparse.ArgumentParser
@@ -38,21 +39,9 @@ def build_parser() -> tuple[Parser, list[Parser]]:
         description="Registers, LDS, scratch and occupancy of GPU kernels, with no GPU.",
         epilog=_EXIT_STATUS,
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    parser.add_argument("--version", action="version", version=f"kernelfit {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     return parser, [_fill(name, commands.add_parser(name, help=summary)) for name, (summary, _) in COMMANDS.items()]
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: Parser, *_: object, **__: object) -> None:
-        import importlib.metadata
-
-        # The command ships in two distributions.
-        for name in ("kernelfit", "kernelfit-client"):
-            for installed in importlib.metadata.distributions(name=name):
-                print(name, installed.version)
-                parser.exit()
-        parser.error("it runs from a checkout that is not installed")
 
 
 def _fill(command: str, parser: Parser) -> Parser:

@@ -28,5 +28,5 @@ def run(arguments: argparse.Namespace) -> int:
         for action in command._actions:
             if isinstance(action.metavar, str) and action.metavar in _BY_PLACEHOLDER:
                 vars(action)["complete"] = _BY_PLACEHOLDER[action.metavar]
-    print(shtab.complete(parser, arguments.shell, preamble={"bash": _BASH_PREAMBLE}))
+    print(shtab.complete(parser, arguments.shell, preamble=_BASH_PREAMBLE * (arguments.shell == "bash")))
     return SUCCEEDED

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kernelfit.metrics import number
 from kernelfit_cli.document import BankMap, Cell, Column, Row, StepCharts, Table, Tone
 
-_TALLEST = 6
+_TALLEST = 4
 
 
 def step_tables(charts: StepCharts) -> Iterator[Table]:

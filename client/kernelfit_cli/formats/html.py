@@ -15,7 +15,7 @@ from kernelfit_cli.document import Block, Cell, Column, Group, Table, Tone
 
 # The details of this many rows are compressed together, and unpacked only when one of them is opened.
 _ROWS_PER_PACK = 64
-_LONGEST_NAME = 48
+_LONGEST_NAME = 34
 _SCRIPTS = ("elements.js", "charts.js", "blocks.js", "grid.js", "main.js")
 
 
@@ -98,7 +98,7 @@ def _fields(block: Block) -> Iterable[Any]:
 
 def _page_data(page: Page) -> dict[str, Any]:
     names = abbreviate((entry.name for entry in page.entries), _LONGEST_NAME)
-    sources = abbreviate((entry.source for entry in page.entries), _LONGEST_NAME * 2 // 3)
+    sources = abbreviate((entry.source for entry in page.entries), _LONGEST_NAME)
     kept = [at for at in range(len(page.columns)) if any(entry.cells[at][0].text for entry in page.entries)]
     return {
         "title": page.title,

@@ -1,7 +1,7 @@
 """The HTML pages of an analysis, a diff and a verdict."""
 
-import os
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from kernelfit import metrics
 from kernelfit.diff import COMPARED, Change, Diff, Status
@@ -18,11 +18,14 @@ from kernelfit_cli.views.overview import figure_cells, figure_columns, headline,
 from kernelfit_cli.views.verdict import verdict_title
 from kernelfit_cli.views.words import Labels, figure, input_name, legend
 
+_TAGS = {"analysis-failed": "failed", "spills": "spill", "scratch": "other scratch", "near-step": "near a step"}
+
 
 class _Entries:
     def __init__(self, reports: Sequence[Report]) -> None:
         self._labels = Labels(reports)
-        self._shared = os.path.commonprefix([report.input for report in reports]).rfind("/") + 1
+        directories = zip(*(path.split("/")[:-1] for path in {report.input for report in reports}), strict=False)
+        self._shared = sum(len(names[0]) + 1 for names in takewhile(lambda names: len(set(names)) == 1, directories))
 
     def of(self, report: Report, cells: Sequence[tuple[Cell, float | None]], tags: Sequence[str]) -> Entry:
         name, source = self._labels.within_input(report), input_name(report)[self._shared :]
@@ -44,7 +47,7 @@ def analysis_page(reports: Sequence[Report], sources: Sources) -> Iterator[str]:
             columns=[*figure_columns(reports), Column("Needs attention", "prose")],
             entries=[entries.of(r, _analysis_cells(r, found), [c.kind for c in found]) for r, found in flagged],
             tags=[
-                Tag(kind, kind.replace("-", " "), attention.tone_of(kind), meaning)
+                Tag(kind, _TAGS.get(kind, kind.replace("-", " ")), attention.tone_of(kind), meaning)
                 for kind, meaning in attention.KINDS.items()
             ],
             details=(kernel_view(report, sources) for report, _ in flagged),

@@ -25,9 +25,9 @@ from kernelfit_cli.messages import printable
 _STYLES = {"quiet": "2", "strong": "1", "good": "32", "warn": "33", "bad": "31"}
 _ASCII = str.maketrans("…→█─·", "~>#-.")
 _INDENT = _GAP = "  "
-_BAR_WIDTH = 10
+_BAR_WIDTH = 8
 # With less room than this, a long name gets a line of its own.
-_NARROWEST_NAME = 26
+_NARROWEST_NAME = 24
 _NARROWEST_TEXT = 12
 
 
@@ -98,7 +98,11 @@ class Terminal:
             return
         rows = [row if isinstance(row, Group) else [as_cell(cell) for cell in row] for row in table.rows]
         cells = [row for row in rows if not isinstance(row, Group)]
-        widths = _column_widths(table, cells, room)
+        needed = _needed_widths(table, cells)
+        # Figures that are set flush right stay legible when they are moved closer together.
+        numbers = sum(column.kind == "number" for column in table.columns)
+        gap = " " if numbers > 3 and sum(needed) + len(_GAP) * (len(needed) - 1) > room else _GAP
+        widths = _fit(table, needed, room - len(gap) * (len(needed) - 1))
         own_line = table.columns[0].kind == "name" and widths[0] < _NARROWEST_NAME
         short = {
             index: abbreviate(
@@ -110,7 +114,7 @@ class Terminal:
         }
         headings = abbreviate((printable(row.name) for row in rows if isinstance(row, Group)), self._width)
         if any(column.title for column in table.columns):
-            yield from self._row(table, [Cell(column.title, "quiet") for column in table.columns], widths)
+            yield from self._row(table, [Cell(column.title, "quiet") for column in table.columns], widths, gap)
         for row in rows:
             if isinstance(row, Group):
                 yield from self._group(headings[printable(row.name)], row.detail)
@@ -120,7 +124,7 @@ class Terminal:
             if own_line and _width(row[0].text) > widths[0]:
                 yield _INDENT + self._paint(row[0].text, row[0].tone)
                 row[0] = Cell("")
-            yield from self._row(table, row, widths)
+            yield from self._row(table, row, widths, gap)
 
     def _group(self, name: str, detail: str) -> list[str]:
         detail = printable(detail)
@@ -128,7 +132,7 @@ class Terminal:
             return [self._paint(name, "strong") + _GAP + self._paint(detail, "quiet")]
         return [self._paint(name, "strong"), *(self._paint(line, "quiet") for line in _wrap(detail, self._width))]
 
-    def _row(self, table: Table, row: Sequence[Cell], widths: Sequence[int]) -> Iterator[str]:
+    def _row(self, table: Table, row: Sequence[Cell], widths: Sequence[int], gap: str) -> Iterator[str]:
         columns = [
             _cell_lines(cell, column.kind, width)
             for cell, column, width in zip(row, table.columns, widths, strict=True)
@@ -139,7 +143,7 @@ class Terminal:
                 text = lines[number] if number < len(lines) else ""
                 padding, painted = " " * (width - _width(text)), self._paint(text, cell.tone)
                 parts.append(padding + painted if column.kind == "number" else painted + padding)
-            yield _INDENT + _GAP.join(parts)
+            yield _INDENT + gap.join(parts)
 
 
 def _cell_lines(cell: Cell, kind: str, width: int) -> list[str]:
@@ -151,16 +155,20 @@ def _cell_lines(cell: Cell, kind: str, width: int) -> list[str]:
     return [text[: width - 1] + "…" if kind == "code" and len(text) > width else text]
 
 
-def _column_widths(table: Table, rows: Sequence[Sequence[Cell]], room: int) -> list[int]:
-    """Columns that can give way share what the others leave, and none takes more than it needs."""
-    widths = [
+def _needed_widths(table: Table, rows: Sequence[Sequence[Cell]]) -> list[int]:
+    return [
         _BAR_WIDTH
         if column.kind == "bar"
         else max(map(_width, {column.title, *(printable(row[index].text) for row in rows)}))
         for index, column in enumerate(table.columns)
     ]
+
+
+def _fit(table: Table, needed: Sequence[int], room: int) -> list[int]:
+    """Columns that can give way share what the others leave, and none takes more than it needs."""
+    widths = list(needed)
     flexible = [index for index, column in enumerate(table.columns) if column.kind in ("name", "prose", "code")]
-    room -= len(_GAP) * (len(widths) - 1) + sum(width for index, width in enumerate(widths) if index not in flexible)
+    room -= sum(width for index, width in enumerate(widths) if index not in flexible)
     for served, index in enumerate(sorted(flexible, key=widths.__getitem__)):
         least = (
             len(table.columns[index].title) if table.columns[index].kind == "name" and not index else _NARROWEST_TEXT

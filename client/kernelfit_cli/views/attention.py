@@ -8,7 +8,7 @@ from kernelfit.metrics import SCRATCH, cannot_launch, failed, number
 from kernelfit.v1 import advice_pb2, occupancy_pb2
 from kernelfit.v1.common_pb2 import SourceLocation
 from kernelfit.v1.report_pb2 import Report
-from kernelfit.wording import amount, limiter_name
+from kernelfit.wording import amount, limiter_name, place
 from kernelfit_cli.document import Tone
 from kernelfit_cli.views.words import counted, figure, is_estimate, listed, marks
 
@@ -52,6 +52,12 @@ def tone_of(kind: str) -> Tone:
     return "bad" if _RANKS[kind] <= _RANKS["cannot-launch"] else "warn" if _RANKS[kind] < _RANKS["advice"] else ""
 
 
+def describe(report: Report, concern: Concern) -> str:
+    """Its text, and its line if that says more than the kernel's own."""
+    line = place(report, concern.location).rpartition("/")[2] if concern.location != report.location else ""
+    return concern.text + f" at {line}" * bool(line)
+
+
 def rank(found: Sequence[Concern]) -> tuple[int, float]:
     return (_RANKS[found[0].kind], -found[0].size) if found else (len(_RANKS), 0)
 
@@ -78,8 +84,7 @@ def _of_residency(report: Report) -> Iterator[Concern]:
     cuts = occupancy.next_step.reductions
     if cuts and not is_estimate(report) and all(_is_near(cut) for cut in cuts):
         excess = listed(amount(report, cut.limiter, cut.current - cut.at_most) for cut in cuts)
-        text = f"{excess.replace('1 VGPRs', '1 VGPR') if excess.startswith('1 ') else excess} over the step to "
-        text += f"{counted(occupancy.next_step.waves_per_simd, 'wave')}{mark}"
+        text = f"{excess} over the step to {counted(occupancy.next_step.waves_per_simd, 'wave')}{mark}"
         gain = occupancy.next_step.workgroups_per_unit / max(occupancy.workgroups_per_unit, 1)
         yield Concern("near-step", text, report.location, gain)
     applied = [item for item in report.advice.items if item.decision == advice_pb2.DECISION_APPLIED]

@@ -10,6 +10,7 @@ from kernelfit_cli.document import Block, Fact, Heading
 from kernelfit_cli.sources import Sources
 from kernelfit_cli.views.advice import advice_view
 from kernelfit_cli.views.arrays import arrays_view
+from kernelfit_cli.views.attention import concerns, describe
 from kernelfit_cli.views.lds import lds_view
 from kernelfit_cli.views.occupancy import facts_of, occupancy_view, resources_view
 from kernelfit_cli.views.pressure import frontier_view, pressure_view
@@ -25,6 +26,10 @@ def kernel_view(report: Report, sources: Sources) -> Iterator[Block]:
         Fact("Input", input_name(report) * bool(report.kernel)),
         Fact("Source", place(report, report.location)),
         Fact("Figures", "" if failed(report) else provenance(report)),
+        *(
+            Fact("Attention" * (not index), describe(report, concern), concern.tone)
+            for index, concern in enumerate(concerns(report) if report.kernel and not failed(report) else [])
+        ),
         Fact("Assumed", "\n".join(report.assumptions), "warn"),
         Fact("Warning", "\n".join(report.warnings), "warn"),
         Fact("Note", "\n".join(report.notes), "quiet"),

@@ -7,7 +7,7 @@ from kernelfit.v1.common_pb2 import SourceLocation
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_cli.document import BankMap, Block, Cell, Code, Column, Fact, Heading, Row, table_of
 from kernelfit_cli.views.occupancy import facts_of
-from kernelfit_cli.views.words import counted, enum_word, left_out, short_place, shown
+from kernelfit_cli.views.words import counted, enum_word, left_out, listed, short_place, shown
 
 _MOST_ACCESSES = 8
 _MOST_LISTED = 3
@@ -114,10 +114,7 @@ def _conflict(report: Report, conflict: lds_pb2.BankConflict) -> Iterator[Block]
     yield Heading(f"{conflict.ways}-way bank conflict{_where(report, conflict.array, [conflict.location])}", 3, "warn")
     yield from _bank_map("Dwords that each bank must serve in the worst phase", conflict.map)
     yield from facts_of(
-        *(
-            Fact(enum_word(lds_pb2.BankRemedyKind, remedy.kind).title(), _remedy(remedy), "good")
-            for remedy in conflict.remedies
-        ),
+        *(Fact("Or" if index else "Remedy", _remedy(remedy)) for index, remedy in enumerate(conflict.remedies)),
         Fact("Unconfirmed", "the banks or phases of this instruction on this target" * conflict.unconfirmed, "warn"),
     )
     for remedy in conflict.remedies[:1]:
@@ -125,12 +122,12 @@ def _conflict(report: Report, conflict: lds_pb2.BankConflict) -> Iterator[Block]
 
 
 def _remedy(remedy: lds_pb2.BankRemedy) -> str:
-    effects = ["no conflict is left" if remedy.ways <= 1 else f"{remedy.ways}-way is left"]
+    effects = ["no conflict" if remedy.ways <= 1 else f"a {remedy.ways}-way conflict"]
     if remedy.extra_lds_bytes:
         effects.append(f"{remedy.extra_lds_bytes} more bytes")
     if remedy.workgroups_after != remedy.workgroups_before and remedy.HasField("workgroups_after"):
         effects.append(f"workgroups {remedy.workgroups_before} → {remedy.workgroups_after}")
-    return f"{remedy.change} ({', '.join(effects)})"
+    return f"{remedy.change} That gives {listed(effects)}."
 
 
 def _bank_map(title: str, phase: lds_pb2.BankMap) -> Iterator[BankMap]:

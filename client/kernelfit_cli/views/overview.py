@@ -8,14 +8,14 @@ from kernelfit import metrics
 from kernelfit.metrics import cannot_launch, failed
 from kernelfit.v1 import occupancy_pb2
 from kernelfit.v1.report_pb2 import Report
-from kernelfit.wording import is_mali, limiter_name, place
+from kernelfit.wording import is_mali, limiter_name
 from kernelfit_cli.document import Block, Cell, Column, Group, Heading, Paragraph, Row, Table, Tone, table_of
-from kernelfit_cli.views.attention import Concern, concerns, rank
+from kernelfit_cli.views.attention import Concern, concerns, describe, rank
 from kernelfit_cli.views.words import Labels, counted, figure, input_name, left_out, legend, provenance, waves_cell
 
 _MOST_CONCERNS = 10
 _MOST_FAILURES = 20
-_SHORT_LIMITERS = {"wave slots": "slots", "workgroup slots": "groups", "workgroup size": "size", "registers": "regs"}
+_SHORT_LIMITERS = {"wave slots": "slots", "workgroup slots": "WGs", "workgroup size": "size", "registers": "regs"}
 
 
 def headline(reports: Sequence[Report]) -> str:
@@ -99,10 +99,7 @@ def _needs_attention(reports: Sequence[Report], labels: Labels) -> Iterator[Bloc
     for name, ((report, found), *others) in list(kernels.items())[:_MOST_CONCERNS]:
         target = report.target + (f" +{len(others)}" if others else "") if several_targets else ""
         for number, concern in enumerate(found[:2]):
-            line = "" if concern.location is report.location else place(report, concern.location).rpartition("/")[2]
-            text = Cell(
-                concern.text + (f" at {line}" if line and concern.location != report.location else ""), concern.tone
-            )
+            text = Cell(describe(report, concern), concern.tone)
             rows.append(["", "", text] if number else [name, target, text])
     peers = {labels.overall(report) for report in reports}
     yield Heading(f"Needs attention ({len(kernels)})", tone="warn")

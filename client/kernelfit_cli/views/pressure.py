@@ -36,14 +36,14 @@ def pressure_view(report: Report, sources: Sources) -> Iterator[Block]:
 
 
 def _point(report: Report, point: pressure_pb2.CodePoint) -> str:
-    where = short_place(report, point.location) or (point.listing_line and f"listing line {point.listing_line}")
-    return f"{point.operation} at {where}" if point.operation and where else point.operation or where or ""
+    where = short_place(report, point.location)
+    return f"{where} ({point.operation})" if point.operation and where else point.operation or where
 
 
 def _peak(report: Report, peak: pressure_pb2.Peak) -> str:
     names = {pressure_pb2.REGISTER_CLASS_ACCUMULATION: "AGPRs", pressure_pb2.REGISTER_CLASS_SCALAR: "SGPRs"}
     text = f"{peak.live_registers} {names.get(peak.register_class, registers_name(report))} live"
-    text += f", by {_point(report, peak.point)}" + f" in {peak.function}" * bool(peak.function)
+    text += f" at {_point(report, peak.point)}" + f" in {peak.function}" * bool(peak.function)
     return text + f"; the loop around it never reads {peak.unused_in_loop} of them" * bool(peak.unused_in_loop)
 
 
@@ -104,11 +104,13 @@ def _beside_source(report: Report, sources: Sources) -> Iterator[Block]:
 
 
 def _source_rows(lines: Sequence[pressure_pb2.LinePressure], text: Sequence[str], highest: int) -> Iterator[Row]:
-    measured = {line.location.line: line for line in lines}
+    measured = {line.location.line: line for line in lines if line.vector_registers}
     numbers: list[int] = []
     for line_number in sorted(measured):
         near = text and numbers and line_number - numbers[-1] <= _LONGEST_GAP + 1
         numbers += range(numbers[-1] + 1, line_number + 1) if near else [line_number]
+    if not numbers:
+        return
     quoted = (text[line_number - 1].expandtabs(4) if 0 < line_number <= len(text) else "" for line_number in numbers)
     for line_number, code in zip(numbers, textwrap.dedent("\n".join(quoted)).split("\n"), strict=True):
         line = measured.get(line_number, pressure_pb2.LinePressure())
@@ -135,7 +137,7 @@ def _live_values(report: Report, peak: pressure_pb2.Peak) -> Iterator[Block]:
         for value in peak.values[:_MOST_VALUES]
     ]
     yield Heading("Live at the peak, those that wait longest first", 3)
-    columns = [Column("Value", "code"), Column("Regs"), Column("From", "prose"), Column("Next use", "prose")]
+    columns = [Column("Value", "code"), Column("Regs"), Column("From", "code"), Column("Next use", "code")]
     yield table_of([*columns, Column("Wait")], rows)
     shares = [f"{share.registers} from {short_place(report, share.location)}" for share in peak.defining_lines[:4]]
     if shares:

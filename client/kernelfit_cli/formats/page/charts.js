@@ -39,7 +39,7 @@ function stepChart([quantity, steps, here], ceiling) {
       shape("text", { class: "mark", x: x(here), y: y(waves) - 9, "text-anchor": anchor }, `now ${here}`),
     );
   }
-  return element("figure", "", element("figcaption", "", `Waves per SIMD by ${quantity}`), chart);
+  return element("figure", "", element("figcaption", "", `${quantity}: waves per SIMD`), chart);
 }
 
 // Each bank is a column with one square for each distinct dword, so the tallest column is the conflict.

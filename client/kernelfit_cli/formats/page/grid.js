@@ -2,6 +2,9 @@
 
 const ROW_HEIGHT = 30;
 const SPARE_ROWS = 12;
+const CELL_PADDING = 18;
+const BAR_WIDTH = 42;
+const RULER = document.createElement("canvas").getContext("2d");
 
 class Grid {
   constructor(page, onOpen) {
@@ -44,12 +47,17 @@ class Grid {
     ];
   }
 
+  // A figure's column is as wide as its longest text. Names and sentences give way on a narrow screen.
   track(column) {
-    const longest = this.entries.reduce((most, entry) => Math.max(most, column.cell(entry)[0].length), 0);
-    const width = Math.max(longest, column.title.length + 1) + 2.5;
-    if (column.kind === "prose") return "minmax(34ch, 1fr)";
-    if (column.kind === "name") return `${width * 1.08}ch`;
-    return `${width + (column.title === "Waves" ? 5 : 0) - (column.kind === "path" ? longest / 8 : 0)}ch`;
+    if (column.kind === "prose") return "minmax(260px, 1fr)";
+    const cells = this.entries.map(column.cell);
+    const longest = [...new Set(cells.map(([text]) => text))].sort((a, b) => b.length - a.length).slice(0, 40);
+    const { fontFamily } = getComputedStyle(document.body);
+    const measure = (text, font) => Object.assign(RULER, { font }).measureText(text).width;
+    const font = column.kind === "name" ? "13px monospace" : `${column.kind === "number" ? 600 : 400} 13px ${fontFamily}`;
+    const text = Math.max(...longest.map((one) => measure(one, font))) + (cells.some(([, , share]) => share) ? BAR_WIDTH : 0);
+    const width = Math.ceil(Math.max(text, measure(`${column.title}↓`, `600 12px ${fontFamily}`))) + CELL_PADDING;
+    return column.kind === "path" ? `minmax(${Math.min(width, 150)}px, ${width}px)` : `${width}px`;
   }
 
   heading(column) {

@@ -2,7 +2,8 @@
 
 const page = await unpack("page");
 const title = element("h1", page.tone, page.title);
-const main = element("main", "", element("header", "", element("span", "brand", "kernelfit"), title), ...draw(page.summary));
+const opening = element("div", "top", element("div", "summary", ...draw(page.summary)));
+const main = element("main", "", element("header", "", element("span", "brand", "kernelfit"), title), opening);
 document.body.append(main);
 if (page.entries.length) await addTable();
 else main.classList.add("document");
@@ -17,7 +18,9 @@ async function addTable() {
   const panel = element("aside", "");
   panel.hidden = true;
   const grid = new Grid(page, open);
-  main.append(...filters(grid), grid.node);
+  const [tiles, tools] = filters(grid);
+  opening.append(tiles);
+  main.append(tools, grid.node);
   document.body.append(panel);
   document.addEventListener("keydown", (event) => event.key === "Escape" && close());
 
