@@ -6,7 +6,7 @@ from typing import Final
 
 from kernelfit.v1 import advice_pb2, options_pb2
 from kernelfit.v1.options_pb2 import Goal
-from kernelfit_service.advice import arrays, waves
+from kernelfit_service.advice import arrays, lds, waves
 from kernelfit_service.advice.goals import Comparison
 from kernelfit_service.advice.items import Trial, unverified_item, verified_item
 from kernelfit_service.advice.lab import Experiments, Lab, Version, measure
@@ -18,10 +18,16 @@ Proposer = Callable[[Context], Iterable[Proposal]]
 
 # Arrays come first, since they set the demand for registers. Trades come last, when all free gains are known.
 PROPOSERS: Final[dict[Goal.ValueType, Sequence[Proposer]]] = {
-    options_pb2.GOAL_BALANCED: (arrays.propose, waves.relieve_spills, waves.gain_waves, waves.offer_trades),
+    options_pb2.GOAL_BALANCED: (
+        arrays.propose,
+        waves.relieve_spills,
+        waves.gain_waves,
+        lds.propose,
+        waves.offer_trades,
+    ),
     options_pb2.GOAL_WAVES: (waves.gain_waves, waves.offer_trades),
     options_pb2.GOAL_SCRATCH: (arrays.propose, waves.relieve_spills, waves.offer_trades),
-    options_pb2.GOAL_LDS: (),
+    options_pb2.GOAL_LDS: (lds.propose,),
 }
 # For each proposer: it bounds the time that one kernel takes, and the length of its report.
 MAX_GROUPS: Final = 24

@@ -9,6 +9,7 @@ from kernelfit_service.engines.lds.rules import DWORD, PAIR_STRIDE, WIDEST, Rule
 
 # The search for a better matching is cubic, so only small groups get it.
 _LARGEST_REMATCHED: Final = 32
+_SIZES: Final = (16, 12, 8, 4, 2, 1)
 
 
 @final
@@ -76,17 +77,39 @@ def pack(members: list[Access], alignment: Alignment, rules: Rules, pairs: bool 
     if any(alignment.at(access.offset) < min(access.size, DWORD) for access in members):
         return [transfer for access in members for transfer in _pack_misaligned(access, alignment, rules)]
     ordered = sorted(members, key=_offset)
-    pieces = _cut(ordered, alignment, (16, 8, 4, 2, 1), rules.widest)
     if not pairs:
-        return [Transfer([piece]) for piece in _cut(ordered, alignment, (16, 12, 8, 4, 2, 1), rules.widest)]
+        return [Transfer([piece]) for piece in _cut(ordered, alignment, _SIZES, rules.widest)]
+    pieces = _cut(ordered, alignment, (16, 8, 4, 2, 1), rules.widest)
     best = _pair(pieces, rules)
     # Pieces that find no partner may do better as 96 bits, or as dwords.
     if any(transfer.size == 8 for transfer in best) and any(piece.size == DWORD for piece in pieces):
-        for sizes in ((16, 12, 8, 4, 2, 1), (16, 4, 2, 1)):
+        for sizes in (_SIZES, (16, 4, 2, 1)):
             other = _pair(_cut(ordered, alignment, sizes, rules.widest), rules)
             if len(other) < len(best):
                 best = other
     return best
+
+
+def pack_for_llvm(members: list[Access], alignment: Alignment, rules: Rules) -> list[Transfer]:
+    """LLVM pairs an element only with the next one by address, so dwords and 8-byte elements must not alternate."""
+    best = pack(members, alignment, rules)
+    far_eights = any(transfer.size == 8 and transfer.distance > 8 for transfer in best)
+    if not far_eights or all(transfer.size != DWORD for transfer in best):
+        return best
+    pieces = _cut(sorted(members, key=_offset), alignment, _SIZES, rules.widest)
+    eights = {piece.offset for piece in pieces if piece.size == 8}
+    kept: list[Piece] = []
+    for piece in pieces:
+        if piece.size == 8 and eights.isdisjoint((piece.offset - 8, piece.offset + 8)):
+            for offset in (piece.offset, piece.offset + DWORD):
+                kept.append(Piece(offset, DWORD, [access for access in piece.members if _overlaps(access, offset)]))
+        else:
+            kept.append(piece)
+    return _pair(kept, rules)
+
+
+def _overlaps(access: Access, dword: int) -> bool:
+    return access.offset < dword + DWORD and dword < access.offset + access.size
 
 
 def _offset(access: Access) -> int:
@@ -96,9 +119,9 @@ def _offset(access: Access) -> int:
 def _pack_misaligned(access: Access, alignment: Alignment, rules: Rules) -> list[Transfer]:
     """A misaligned instruction is slow, so such an access is never widened."""
     if not rules.widest_misaligned or alignment.at(access.offset) >= DWORD:
-        return _pair(_cut([access], alignment, (16, 12, 8, 4, 2, 1), rules.widest), rules)
+        return _pair(_cut([access], alignment, _SIZES, rules.widest), rules)
     as_if_aligned = Alignment(WIDEST, -access.offset)
-    return _pair(_cut([access], as_if_aligned, (16, 12, 8, 4, 2, 1), rules.widest_misaligned), rules)
+    return _pair(_cut([access], as_if_aligned, _SIZES, rules.widest_misaligned), rules)
 
 
 def _cut(ordered: list[Access], alignment: Alignment, sizes: tuple[int, ...], widest: int) -> list[Piece]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import pairwise
 from typing import Final, final
 
@@ -91,9 +92,9 @@ def find_layouts(touches: list[tuple[Touch, Addresses]], variable: Variable | No
     worst = touches[0][0].conflict
     unit = max([touch.conflict.unit for touch, _ in touches])
     line = worst.banks * DWORD
-    offsets = sorted(set(worst.worst.offsets))
-    gaps = sorted({later - earlier for earlier, later in pairwise(offsets)}, reverse=True)
-    lengths = [*_declared_rows(variable), *gaps[:2], line, 2 * line]
+    # The rows of a flattened array show as the steps from lane to lane.
+    strides = Counter([abs(later - earlier) for earlier, later in pairwise(worst.worst.offsets)])
+    lengths = [*_declared_rows(variable), *[stride for stride, _ in strides.most_common(1)], line, 2 * line, 4 * line]
     rows = [row for row in dict.fromkeys(lengths) if row >= 4 * unit and not row % unit]
     steps = [unit << shift for shift in range(5)]
     paddings = [Layout(row, padding=step) for step in steps for row in rows if 2 * step <= row]
