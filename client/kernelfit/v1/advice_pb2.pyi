@@ -36,9 +36,11 @@ class _AdviceTopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_AdviceTop
     ADVICE_TOPIC_SPILLS: _AdviceTopic.ValueType  # 3
     """Registers spilled to scratch."""
     ADVICE_TOPIC_LDS: _AdviceTopic.ValueType  # 4
-    """LDS instructions and their address arithmetic."""
+    """LDS loads and stores."""
     ADVICE_TOPIC_BANKS: _AdviceTopic.ValueType  # 5
     """LDS bank conflicts."""
+    ADVICE_TOPIC_MULTIPLIES: _AdviceTopic.ValueType  # 6
+    """32-bit multiplies in LDS addresses, where 24 bits would do."""
 
 class AdviceTopic(_AdviceTopic, metaclass=_AdviceTopicEnumTypeWrapper):
     """What a change sets out to improve."""
@@ -52,9 +54,11 @@ ADVICE_TOPIC_ARRAYS: AdviceTopic.ValueType  # 2
 ADVICE_TOPIC_SPILLS: AdviceTopic.ValueType  # 3
 """Registers spilled to scratch."""
 ADVICE_TOPIC_LDS: AdviceTopic.ValueType  # 4
-"""LDS instructions and their address arithmetic."""
+"""LDS loads and stores."""
 ADVICE_TOPIC_BANKS: AdviceTopic.ValueType  # 5
 """LDS bank conflicts."""
+ADVICE_TOPIC_MULTIPLIES: AdviceTopic.ValueType  # 6
+"""32-bit multiplies in LDS addresses, where 24 bits would do."""
 Global___AdviceTopic: _TypeAlias = AdviceTopic  # noqa: Y015
 
 class _Verification:
@@ -129,6 +133,7 @@ class Measurement(_message.Message):
     LDS_INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     WORST_BANK_CONFLICT_FIELD_NUMBER: _builtins.int
     WORKGROUP_SIZE_FIELD_NUMBER: _builtins.int
+    FULL_MULTIPLIES_FIELD_NUMBER: _builtins.int
     workgroups_per_unit: _builtins.int
     """Whole workgroups on a CU, WGP or core."""
     waves_per_simd: _builtins.float
@@ -139,6 +144,8 @@ class Measurement(_message.Message):
     """The largest n of any n-way LDS bank conflict. Measured only for items about banks."""
     workgroup_size: _builtins.int
     """Work-items per workgroup. Only a conditional item changes it."""
+    full_multiplies: _builtins.int
+    """Vector multiplies of 32 bits or more in the machine code. They are slower than those of 24 bits."""
     @_builtins.property
     def resources(self) -> _common_pb2.Resources:
         """Registers, spills, scratch and LDS."""
@@ -152,11 +159,14 @@ class Measurement(_message.Message):
         lds_instructions: _builtins.int | None = ...,
         worst_bank_conflict: _builtins.int | None = ...,
         workgroup_size: _builtins.int | None = ...,
+        full_multiplies: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__full_multiplies: _TypeAlias = _typing.Literal["full_multiplies"]  # noqa: Y015
+    _WhichOneofArgType__full_multiplies: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies"]  # noqa: Y015
     _WhichOneofReturnType__lds_instructions: _TypeAlias = _typing.Literal["lds_instructions"]  # noqa: Y015
     _WhichOneofArgType__lds_instructions: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions"]  # noqa: Y015
     _WhichOneofReturnType__waves_per_simd: _TypeAlias = _typing.Literal["waves_per_simd"]  # noqa: Y015
@@ -167,6 +177,8 @@ class Measurement(_message.Message):
     _WhichOneofArgType__workgroups_per_unit: _TypeAlias = _typing.Literal["_workgroups_per_unit", b"_workgroups_per_unit"]  # noqa: Y015
     _WhichOneofReturnType__worst_bank_conflict: _TypeAlias = _typing.Literal["worst_bank_conflict"]  # noqa: Y015
     _WhichOneofArgType__worst_bank_conflict: _TypeAlias = _typing.Literal["_worst_bank_conflict", b"_worst_bank_conflict"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__full_multiplies) -> _WhichOneofReturnType__full_multiplies | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__lds_instructions) -> _WhichOneofReturnType__lds_instructions | None: ...
     @_typing.overload

@@ -26,6 +26,7 @@ _WAVES: Final = _Figure("waves per SIMD", lambda m: m.waves_per_simd, more_is_be
 _SCRATCH: Final = _Figure("scratch bytes per lane", lambda m: m.resources.scratch_bytes_per_lane)
 _LDS_INSTRUCTIONS: Final = _Figure("LDS instructions", lambda m: m.lds_instructions)
 _CONFLICT: Final = _Figure("worst bank conflict", lambda m: m.worst_bank_conflict)
+_MULTIPLIES: Final = _Figure("32-bit multiplies", lambda m: m.full_multiplies)
 _CODE: Final = _Figure("code bytes", lambda m: m.resources.code_bytes)
 _FIGURES: Final = (
     _WORKGROUPS,
@@ -33,6 +34,7 @@ _FIGURES: Final = (
     _SCRATCH,
     _LDS_INSTRUCTIONS,
     _CONFLICT,
+    _MULTIPLIES,
     _Figure("vector registers", lambda m: m.resources.vector_registers),
     _Figure("accumulation registers", lambda m: m.resources.accumulation_registers),
     _Figure("vector spills", lambda m: m.resources.vector_spills),
@@ -46,6 +48,7 @@ _AIMS: Final = {
     advice_pb2.ADVICE_TOPIC_SPILLS: (_SCRATCH, _WAVES),
     advice_pb2.ADVICE_TOPIC_LDS: (_LDS_INSTRUCTIONS,),
     advice_pb2.ADVICE_TOPIC_BANKS: (_CONFLICT,),
+    advice_pb2.ADVICE_TOPIC_MULTIPLIES: (_MULTIPLIES,),
 }
 
 
@@ -73,7 +76,8 @@ class Comparison:
 
     def serves(self, goal: Goal.ValueType) -> bool:
         waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
-        banks = self._gain(_CONFLICT)
+        # The LDS work that is saved; nothing, if it takes more instructions.
+        lds_work = max(lds, self._gain(_CONFLICT), self._gain(_MULTIPLIES)) if lds >= 0 else 0
         match goal:
             case options_pb2.GOAL_WAVES:
                 return waves > 0 and _SCRATCH.read(self.after) <= _SCRATCH.read(self.before) + SPILL_ALLOWANCE
@@ -81,16 +85,16 @@ class Comparison:
                 # Halving the scratch is worth any loss of waves; a few bytes are not.
                 return scratch > 0 and 2 * scratch >= -waves
             case options_pb2.GOAL_LDS:
-                return scratch >= 0 and lds >= max(0, -waves) and max(lds, banks) > 0
+                return scratch >= 0 and lds >= max(0, -waves) and lds_work > 0
         # Other gains must outweigh the code that they add. Scratch is slow enough to be worth it anyway.
-        worth_the_code = scratch > 0 or max(waves, lds, banks) > max(0, -self._gain(_CODE))
+        worth_the_code = scratch > 0 or max(waves, lds_work) > max(0, -self._gain(_CODE))
         return waves >= 0 and scratch >= 0 and worth_the_code
 
     def merit(self, goal: Goal.ValueType) -> tuple[float, ...]:
         """Orders changes to one kernel: the greatest is the best."""
         waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
         first = {options_pb2.GOAL_WAVES: min(scratch, 0), options_pb2.GOAL_LDS: lds}.get(goal, scratch)
-        return self.serves(goal), first, waves, scratch, self._gain(_CONFLICT), lds
+        return self.serves(goal), first, waves, scratch, self._gain(_CONFLICT), lds, self._gain(_MULTIPLIES)
 
     def gains(self) -> list[str]:
         return self._changes(1)

@@ -1,5 +1,6 @@
 """What a proposer is given, and what it hands to the search."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ class Context:
     backend: Backend | None = None
     # The groups that are settled. Proposing one again does no harm, but planning it may be worth saving.
     tried: frozenset[str] = frozenset()
+    # In `time.monotonic()` seconds, for calls to the back end.
+    deadline: float = math.inf
 
     def editor(self) -> Editor:
         assert self.subject.kernel is not None

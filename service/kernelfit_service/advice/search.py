@@ -92,7 +92,9 @@ class _Search:
         asked = None
         while asked is not self._current:
             asked = self._current
-            context = Context(asked.subject, self._goal, asked.ir, self._backend, frozenset(tried))
+            context = Context(
+                asked.subject, self._goal, asked.ir, self._backend, frozenset(tried), self._experiments.deadline
+            )
             for group in _groups(propose(context)):
                 if self._current is not asked:
                     break
@@ -157,13 +159,15 @@ class _Search:
             raise
         except AnalysisError:
             return trial
-        # The source may hide the kernel's name in a macro, or overrule the setting.
-        if not _changed_settings(self._current, trial.version) <= _changed_settings(self._current, version):
-            return trial
-        return self._judge(trial.proposal, version)
+        # The source may overrule the setting, and then it has disproved nothing.
+        took_effect = _changed_settings(self._current, trial.version) <= _changed_settings(self._current, version)
+        return self._judge(trial.proposal, version) or (None if took_effect else trial)
 
     def _judge(self, proposal: Proposal, version: Version) -> Trial | None:
-        comparison = Comparison(self._current.measurement, version.measurement)
+        if proposal.topic == advice_pb2.ADVICE_TOPIC_BANKS:
+            comparison = Comparison(self._current.measurement_with_banks, version.measurement_with_banks)
+        else:
+            comparison = Comparison(self._current.measurement, version.measurement)
         if not comparison.improves(proposal.topic) or (proposal.must_not_spill and comparison.adds_scratch):
             return None
         return Trial(proposal, version, comparison)

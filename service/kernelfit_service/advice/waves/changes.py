@@ -16,7 +16,7 @@ from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.operations import Op
 
-WAVES_ATTRIBUTE: Final = "amdgpu-waves-per-eu"
+_WAVES_ATTRIBUTE: Final = "amdgpu-waves-per-eu"
 _PLACES_NAMED: Final = 8
 
 
@@ -110,10 +110,21 @@ def register_cap(subject: Subject, waves: int) -> Setting:
     largest = subject.usage.max_workgroup_size or subject.usage.workgroup_size
     spelled = wording.waves_setting(subject.language, waves, largest)
     sentence = wording.apply_setting(subject.language, spelled)
-    if subject.kernel and WAVES_ATTRIBUTE in subject.kernel.attributes:
-        sentence += f" It replaces the present request for {subject.kernel.attributes[WAVES_ATTRIBUTE]}."
-    summary = f"cap registers for {waves} wave{'s' * (waves > 1)} per SIMD"
-    return Setting(WAVES_ATTRIBUTE, str(waves), summary, sentence, _declare(subject, spelled))
+    least, most = requested_waves(subject)
+    if least > 1 or most:
+        sentence += f" It replaces the present request for {f'at most {most}' if most else least}."
+    verb = "loosen the register cap to" if waves < least else "allow" if 0 < most < waves else "cap registers for"
+    summary = f"{verb} {waves} wave{'s' * (waves > 1)} per SIMD"
+    # Recent Triton makes its one number the maximum as well.
+    value = f"{waves},{waves}" if subject.language == common_pb2.LANGUAGE_TRITON else str(waves)
+    return Setting(_WAVES_ATTRIBUTE, value, summary, sentence, _declare(subject, spelled))
+
+
+def requested_waves(subject: Subject) -> tuple[int, int]:
+    """The least and most waves per SIMD that the kernel asks for; 0 for either that it leaves open."""
+    requested = subject.kernel.attributes.get(_WAVES_ATTRIBUTE, "") if subject.kernel else ""
+    least, _, most = (part.strip() for part in requested.partition(","))
+    return int(least) if least.isdecimal() else 0, int(most) if most.isdecimal() else 0
 
 
 def workgroup_limit(subject: Subject, size: int) -> tuple[Setting, str]:
@@ -148,7 +159,9 @@ def _back_end_setting(subject: Subject, key: str, value: str, summary: str) -> S
     """No source attribute reaches these, but clang can give an IR attribute to every function of a file."""
     flags = ("-Xclang=-default-function-attr", f"-Xclang={key}={value}")
     if subject.language in (common_pb2.LANGUAGE_OPENCL, common_pb2.LANGUAGE_HIP):
-        sentence = f"Add `{' '.join(flags)}` to clang's flags; they reach every kernel of the file."
+        sentence = (
+            f"Add `{' '.join(flags)}` to clang's flags; they reach every kernel of the file, so check the others too."
+        )
     else:
         sentence = wording.apply_setting(subject.language, f'"{key}"="{value}"')
     return Setting(key, value, summary, sentence, flags)

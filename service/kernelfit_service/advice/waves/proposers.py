@@ -59,9 +59,10 @@ def _spills(subject: Subject) -> bool:
 
 
 def _next_step(subject: Subject) -> RegisterStep | None:
-    now = workgroups_per_unit(subject.target, subject.usage)
+    """The nearest higher step; or, if only a limit on waves holds the kernel down, the highest that it fits."""
+    now, used = workgroups_per_unit(subject.target, subject.usage), vector_charge(subject.target, subject.usage)
     higher = [step for step in register_steps(subject.target, subject.usage) if step.workgroups > now]
-    return higher[-1] if higher else None
+    return next((step for step in higher if step.vector_registers >= used), higher[-1] if higher else None)
 
 
 def _waves(step: RegisterStep) -> int:
@@ -111,12 +112,11 @@ def _lower_pressure(context: Context, step: RegisterStep | None) -> Iterator[Pro
 
 def _looser_cap(context: Context, reached: Subject) -> Proposal | None:
     """A kernel that spills under its own request for waves: ask for one fewer, and again while it spills."""
-    requested = (reached.kernel.attributes if reached.kernel else {}).get(changes.WAVES_ATTRIBUTE, "").partition(",")[0]
-    if not (_spills(reached) and requested.isdecimal() and int(requested) > 1):
+    waves, _ = changes.requested_waves(reached)
+    if not _spills(reached) or waves <= 1:
         return None
-    cap = changes.register_cap(context.subject, int(requested) - 1)
-    looser = replace(cap, summary=f"loosen the register cap to {cap.value} per SIMD")
-    proposal = Recipe(context, "looser cap").proposal(advice_pb2.ADVICE_TOPIC_SPILLS, [looser])
+    cap = changes.register_cap(context.subject, waves - 1)
+    proposal = Recipe(context, "looser cap").proposal(advice_pb2.ADVICE_TOPIC_SPILLS, [cap])
     return replace(proposal, bolder=functools.partial(_looser_cap, context))
 
 

@@ -64,6 +64,6 @@ class Recipe:
         for rewrite in self.rewrites:
             editor = Editor(ir, kernel)
             rewrite.edit(Crowding(kernel), editor)
-            ir = editable(editor.render(), backend)
+            ir = editable(editor.render(), backend, self._context.deadline)
             (kernel,) = read_kernels(ir, [kernel.name])
         return ir, kernel
