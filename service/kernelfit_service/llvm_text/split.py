@@ -5,7 +5,7 @@ A part holds nothing of other kernels, and has its own numbering, so editing one
 
 import functools
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from kernelfit_service.llvm_text import syntax
@@ -20,6 +20,8 @@ _LDS_VARIABLE = re.compile(rf'@{syntax.NAME} = [^"\n]*?addrspace\(3\) (?:externa
 _WHOLE_FILE_FIELDS = re.compile(
     r', (?:(?:enums|retainedTypes|globals|imports|macros): !\d+|checksumkind: \w+, checksum: "\w+")'
 )
+# Some tens of milliseconds of compiling.
+_CHEAP_CALLEE_CHARACTERS = 50_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Splitter:
     def split(self, kernels: list[str]) -> list[Part]:
         """Kernels whose figures depend on the rest of the module stay together, in the last part."""
         alone = [kernel for kernel in kernels if self._stands_alone(kernel)]
-        parts = [self.part([kernel]) for kernel in alone]
+        parts = [self.part(group) for group in self._grouped_by_large_callees(alone)]
         if entangled := sorted(set(kernels) - set(alone), key=self._positions.__getitem__):
             leaves = {kernel for kernel in alone if self._functions(kernel) == [kernel]}
             rest = [key for key in self._module.entities if key.startswith("@") and key not in leaves]
@@ -77,6 +79,24 @@ class Splitter:
         entities = self._module.entities
         declared = (key for key in self.symbols(kernel) if entities[key].startswith("declare "))
         return [syntax.plain_name(key) for key in declared if not key.startswith("@llvm.")]
+
+    def _grouped_by_large_callees(self, kernels: list[str]) -> list[list[str]]:
+        """Each part compiles its callees anew, which must not cost more than splitting saves."""
+        links: dict[str, list[str]] = defaultdict(list)
+        for kernel in kernels:
+            callees = self._functions(kernel)[1:]
+            size = sum(len(self._module.entities[callee]) for callee in callees)
+            if size > max(_CHEAP_CALLEE_CHARACTERS, len(self._module.entities[kernel]) // 4):
+                links[kernel] = callees
+                for callee in callees:
+                    links[callee].append(kernel)
+        groups = []
+        waiting = set(kernels)
+        for kernel in kernels:
+            if kernel in waiting:
+                groups.append([key for key in closure([kernel], links.__getitem__) if key in waiting])
+                waiting.difference_update(groups[-1])
+        return groups
 
     def _is_shared(self, key: str) -> bool:
         """Named metadata, such as the module's flags, belongs in every part, unless it lists kernels."""

@@ -4,6 +4,7 @@ import re
 
 from kernelfit.v1 import common_pb2, options_pb2
 from kernelfit.v1.report_pb2 import Report
+from kernelfit_service.engines.locations import source_location
 from kernelfit_service.ir.model import Kernel
 from kernelfit_service.ir.types import Space
 from kernelfit_service.readers.figures import Figures
@@ -16,8 +17,7 @@ def add_declarations(figures: Figures, kernel: Kernel, ir: str, owed: Report) ->
     """`kernel` may be only a heading. `ir` is its module."""
     figures.graphics = kernel.stage not in ("kernel", "cs")
     figures.language = common_pb2.LANGUAGE_SHADER if kernel.stage != "kernel" else owed.language
-    if place := kernel.location:
-        figures.location = common_pb2.SourceLocation(file=place.file, line=place.line)
+    figures.location = source_location(kernel.location)
     _add_sizes(figures, kernel)
     if owed.launch.workgroup_size and not figures.required_size:
         figures.required_size = (owed.launch.workgroup_size,)
