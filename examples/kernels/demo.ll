@@ -376,815 +376,646 @@ for.body.i:                                       ; preds = %for.body.i, %for.bo
   br i1 %cmp.i, label %for.body.i, label %for.cond49.i.preheader.loopexit, !dbg !148, !llvm.loop !188
 }
 
-; Function Attrs: nofree norecurse nosync nounwind memory(write, argmem: readwrite, inaccessiblemem: readwrite, target_mem0: none, target_mem1: none)
+; Function Attrs: nofree norecurse nosync nounwind memory(argmem: readwrite, inaccessiblemem: readwrite)
 define protected amdgpu_kernel void @nearest(ptr addrspace(1) noalias noundef readonly align 16 captures(none) %points, ptr addrspace(1) noalias noundef writeonly align 4 captures(none) %radius, i32 noundef %count) local_unnamed_addr #1 !dbg !190 !kernel_arg_addr_space !198 !kernel_arg_access_qual !199 !kernel_arg_type !200 !kernel_arg_base_type !201 !kernel_arg_type_qual !202 !reqd_work_group_size !203 {
 entry:
-  %best.i.sroa.0 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.5 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.9 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.13 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.17 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.21 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.25 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.29 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.33 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.37 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.41 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.45 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.49 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.53 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.57 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.61 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.65 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.69 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.73 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.77 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.81 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.85 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.89 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.93 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.97 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.101 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.105 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.109 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.113 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.117 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.121 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.125 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.129 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.133 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.137 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.141 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.145 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.149 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.153 = alloca float, align 4, addrspace(5)
-  %best.i.sroa.157 = alloca float, align 4, addrspace(5)
     #dbg_value(ptr addrspace(1) %points, !195, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !204)
     #dbg_value(ptr addrspace(1) %radius, !196, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !204)
     #dbg_value(i32 %count, !197, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !204)
   tail call void @llvm.experimental.noalias.scope.decl(metadata !205), !dbg !208
   tail call void @llvm.experimental.noalias.scope.decl(metadata !209), !dbg !208
-    #dbg_value(ptr addrspace(1) %points, !211, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !231)
-    #dbg_value(ptr addrspace(1) %radius, !214, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !231)
-    #dbg_value(i32 %count, !215, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !231)
-  %0 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !233
-  %mul.i = shl i32 %0, 8, !dbg !234
-  %1 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !235
-  %add.i = add i32 %mul.i, %1, !dbg !236
-    #dbg_value(i32 %add.i, !216, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !231)
-  %idxprom.i = zext i32 %add.i to i64, !dbg !237
-  %arrayidx.i = getelementptr inbounds nuw <4 x float>, ptr addrspace(1) %points, i64 %idxprom.i, !dbg !237
-  %2 = load <4 x float>, ptr addrspace(1) %arrayidx.i, align 16, !dbg !237, !tbaa !156, !alias.scope !205, !noalias !209, !amdgpu.noclobber !165
-    #dbg_value(<4 x float> %2, !217, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !231)
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.0), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.5), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.9), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.13), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.17), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.21), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.25), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.29), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.33), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.37), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.41), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.45), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.49), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.53), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.57), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.61), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.65), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.69), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.73), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.77), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.81), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.85), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.89), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.93), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.97), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.101), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.105), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.109), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.113), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.117), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.121), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.125), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.129), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.133), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.137), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.141), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.145), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.149), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.153), !dbg !238
-  call void @llvm.lifetime.start.p5(ptr addrspace(5) %best.i.sroa.157), !dbg !238
-    #dbg_value(i32 0, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-    #dbg_value(i32 0, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.0, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 1, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.5, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 2, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.9, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 3, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.13, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 4, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.17, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 5, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.21, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 6, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.25, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 7, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.29, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 8, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.33, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 9, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.37, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 10, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.41, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 11, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.45, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 12, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.49, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 13, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.53, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 14, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.57, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 15, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.61, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 16, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.65, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 17, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.69, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 18, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.73, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 19, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.77, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 20, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.81, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 21, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.85, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 22, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.89, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 23, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.93, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 24, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.97, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 25, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.101, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 26, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.105, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 27, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.109, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 28, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.113, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 29, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.117, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 30, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.121, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 31, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.125, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 32, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.129, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 33, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.133, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 34, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.137, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 35, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.141, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 36, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.145, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 37, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.149, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 38, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.153, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 39, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-  store float 0x7FF0000000000000, ptr addrspace(5) %best.i.sroa.157, align 4, !dbg !240, !tbaa !242, !noalias !244
-    #dbg_value(i32 40, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !239)
-    #dbg_value(i32 0, !224, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !245)
-  %cmp4.i3.not = icmp eq i32 %count, 0, !dbg !246
-  br i1 %cmp4.i3.not, label %__clang_ocl_kern_imp_nearest.exit, label %for.body6.i, !dbg !247
+    #dbg_value(ptr addrspace(1) %points, !211, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(ptr addrspace(1) %radius, !214, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %count, !215, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %0 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !235
+  %mul.i = shl i32 %0, 8, !dbg !236
+  %1 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !237
+  %add.i = add i32 %mul.i, %1, !dbg !238
+    #dbg_value(i32 %add.i, !216, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %idxprom.i = zext i32 %add.i to i64, !dbg !239
+  %arrayidx.i = getelementptr inbounds nuw <4 x float>, ptr addrspace(1) %points, i64 %idxprom.i, !dbg !239
+  %2 = load <4 x float>, ptr addrspace(1) %arrayidx.i, align 16, !dbg !239, !tbaa !156, !alias.scope !205, !noalias !209, !amdgpu.noclobber !165
+    #dbg_value(<4 x float> %2, !217, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_declare(ptr addrspace(5) poison, !218, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !240)
+    #dbg_value(float 0x7FF0000000000000, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 0, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(float 0x7FF0000000000000, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 0, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 0, !225, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !241)
+  %cmp4.i10.not = icmp eq i32 %count, 0, !dbg !242
+  br i1 %cmp4.i10.not, label %__clang_ocl_kern_imp_nearest.exit, label %for.body6.i, !dbg !243
 
 for.body6.i:                                      ; preds = %cleanup.i, %entry
-  %other.0.i4 = phi i32 [ %inc34.i, %cleanup.i ], [ 0, %entry ]
-    #dbg_value(i32 %other.0.i4, !224, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !245)
-  %idxprom7.i = zext i32 %other.0.i4 to i64, !dbg !248
-  %arrayidx8.i = getelementptr inbounds nuw <4 x float>, ptr addrspace(1) %points, i64 %idxprom7.i, !dbg !248
-  %3 = load <4 x float>, ptr addrspace(1) %arrayidx8.i, align 16, !dbg !248, !tbaa !156, !alias.scope !205, !noalias !209, !amdgpu.noclobber !165
-  %sub.i = fsub <4 x float> %3, %2, !dbg !249
-    #dbg_value(<4 x float> %sub.i, !226, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %4 = extractelement <4 x float> %sub.i, i64 0, !dbg !251
-  %5 = extractelement <4 x float> %sub.i, i64 1, !dbg !252
-  %mul10.i = fmul float %5, %5, !dbg !253
-  %6 = tail call float @llvm.fmuladd.f32(float %4, float %4, float %mul10.i), !dbg !254
-  %7 = extractelement <4 x float> %sub.i, i64 2, !dbg !255
-  %8 = tail call float @llvm.fmuladd.f32(float %7, float %7, float %6), !dbg !256
-    #dbg_value(float %8, !229, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %cmp12.i = icmp ne i32 %other.0.i4, %add.i, !dbg !257
-  %best.i.sroa.157.0.best.i.sroa.157.0.best.i.sroa.157.156.44 = load float, ptr addrspace(5) %best.i.sroa.157, align 4, !noalias !244
-  %cmp14.i = fcmp ult float %8, %best.i.sroa.157.0.best.i.sroa.157.0.best.i.sroa.157.156.44
-  %or.cond.i = select i1 %cmp12.i, i1 %cmp14.i, i1 false, !dbg !259
-  br i1 %or.cond.i, label %land.rhs.i.preheader, label %cleanup.i, !dbg !259
+  %limit.0.i14 = phi float [ %limit.2.i, %cleanup.i ], [ 0x7FF0000000000000, %entry ]
+  %worst.0.i13 = phi i32 [ %worst.2.i, %cleanup.i ], [ 0, %entry ]
+  %other.0.i12 = phi i32 [ %inc38.i, %cleanup.i ], [ 0, %entry ]
+  %promotealloca311 = phi <32 x float> [ %promotealloca, %cleanup.i ], [ splat (float 0x7FF0000000000000), %entry ]
+    #dbg_value(float %limit.0.i14, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %worst.0.i13, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %other.0.i12, !225, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !241)
+  %idxprom7.i = zext i32 %other.0.i12 to i64, !dbg !244
+  %arrayidx8.i = getelementptr inbounds nuw <4 x float>, ptr addrspace(1) %points, i64 %idxprom7.i, !dbg !244
+  %3 = load <4 x float>, ptr addrspace(1) %arrayidx8.i, align 16, !dbg !244, !tbaa !156, !alias.scope !205, !noalias !209, !amdgpu.noclobber !165
+  %sub.i = fsub <4 x float> %3, %2, !dbg !245
+    #dbg_value(<4 x float> %sub.i, !227, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !246)
+  %4 = extractelement <4 x float> %sub.i, i64 0, !dbg !247
+  %5 = extractelement <4 x float> %sub.i, i64 1, !dbg !248
+  %mul10.i = fmul float %5, %5, !dbg !249
+  %6 = tail call float @llvm.fmuladd.f32(float %4, float %4, float %mul10.i), !dbg !250
+  %7 = extractelement <4 x float> %sub.i, i64 2, !dbg !251
+  %8 = tail call float @llvm.fmuladd.f32(float %7, float %7, float %6), !dbg !252
+    #dbg_value(float %8, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !246)
+  %cmp12.i = icmp ne i32 %other.0.i12, %add.i, !dbg !253
+  %cmp13.i = fcmp ult float %8, %limit.0.i14
+  %or.cond.i = select i1 %cmp12.i, i1 %cmp13.i, i1 false, !dbg !255
+  br i1 %or.cond.i, label %if.end.i, label %cleanup.i, !dbg !255
 
-land.rhs.i.preheader:                             ; preds = %for.body6.i
-    #dbg_value(i32 39, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.153.0.best.i.sroa.153.0.best.i.sroa.153.152. = load float, ptr addrspace(5) %best.i.sroa.153, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i = fcmp ogt float %best.i.sroa.153.0.best.i.sroa.153.0.best.i.sroa.153.152., %8, !dbg !263
-  br i1 %cmp21.i, label %for.body22.i, label %for.end29.i, !dbg !264
+if.end.i:                                         ; preds = %for.body6.i
+    #dbg_value(float %8, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %9 = insertelement <32 x float> %promotealloca311, float %8, i32 %worst.0.i13, !dbg !256
+    #dbg_value(i32 0, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+    #dbg_value(float %8, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %worst.0.i13, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 0, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+    #dbg_value(float %8, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %worst.0.i13, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %10 = extractelement <32 x float> %9, i64 0, !dbg !258
+  %cmp23.i = fcmp ogt float %10, %8, !dbg !261
+  %cond.i = select i1 %cmp23.i, i32 0, i32 %worst.0.i13, !dbg !258
+    #dbg_value(i32 %cond.i, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i = select i1 %cmp23.i, float %10, float %8, !dbg !262
+    #dbg_value(float %.limit.1.i, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 1, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %11 = extractelement <32 x float> %9, i64 1, !dbg !258
+  %cmp23.i.1 = fcmp ogt float %11, %.limit.1.i, !dbg !261
+  %cond.i.1 = select i1 %cmp23.i.1, i32 1, i32 %cond.i, !dbg !258
+    #dbg_value(i32 %cond.i.1, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.1 = select i1 %cmp23.i.1, float %11, float %.limit.1.i, !dbg !262
+    #dbg_value(float %.limit.1.i.1, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 2, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %12 = extractelement <32 x float> %9, i64 2, !dbg !258
+  %cmp23.i.2 = fcmp ogt float %12, %.limit.1.i.1, !dbg !261
+  %cond.i.2 = select i1 %cmp23.i.2, i32 2, i32 %cond.i.1, !dbg !258
+    #dbg_value(i32 %cond.i.2, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.2 = select i1 %cmp23.i.2, float %12, float %.limit.1.i.1, !dbg !262
+    #dbg_value(float %.limit.1.i.2, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 3, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %13 = extractelement <32 x float> %9, i64 3, !dbg !258
+  %cmp23.i.3 = fcmp ogt float %13, %.limit.1.i.2, !dbg !261
+  %cond.i.3 = select i1 %cmp23.i.3, i32 3, i32 %cond.i.2, !dbg !258
+    #dbg_value(i32 %cond.i.3, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.3 = select i1 %cmp23.i.3, float %13, float %.limit.1.i.2, !dbg !262
+    #dbg_value(float %.limit.1.i.3, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 4, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %14 = extractelement <32 x float> %9, i64 4, !dbg !258
+  %cmp23.i.4 = fcmp ogt float %14, %.limit.1.i.3, !dbg !261
+  %cond.i.4 = select i1 %cmp23.i.4, i32 4, i32 %cond.i.3, !dbg !258
+    #dbg_value(i32 %cond.i.4, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.4 = select i1 %cmp23.i.4, float %14, float %.limit.1.i.3, !dbg !262
+    #dbg_value(float %.limit.1.i.4, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 5, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %15 = extractelement <32 x float> %9, i64 5, !dbg !258
+  %cmp23.i.5 = fcmp ogt float %15, %.limit.1.i.4, !dbg !261
+  %cond.i.5 = select i1 %cmp23.i.5, i32 5, i32 %cond.i.4, !dbg !258
+    #dbg_value(i32 %cond.i.5, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.5 = select i1 %cmp23.i.5, float %15, float %.limit.1.i.4, !dbg !262
+    #dbg_value(float %.limit.1.i.5, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 6, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %16 = extractelement <32 x float> %9, i64 6, !dbg !258
+  %cmp23.i.6 = fcmp ogt float %16, %.limit.1.i.5, !dbg !261
+  %cond.i.6 = select i1 %cmp23.i.6, i32 6, i32 %cond.i.5, !dbg !258
+    #dbg_value(i32 %cond.i.6, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.6 = select i1 %cmp23.i.6, float %16, float %.limit.1.i.5, !dbg !262
+    #dbg_value(float %.limit.1.i.6, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 7, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %17 = extractelement <32 x float> %9, i64 7, !dbg !258
+  %cmp23.i.7 = fcmp ogt float %17, %.limit.1.i.6, !dbg !261
+  %cond.i.7 = select i1 %cmp23.i.7, i32 7, i32 %cond.i.6, !dbg !258
+    #dbg_value(i32 %cond.i.7, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.7 = select i1 %cmp23.i.7, float %17, float %.limit.1.i.6, !dbg !262
+    #dbg_value(float %.limit.1.i.7, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 8, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %18 = extractelement <32 x float> %9, i64 8, !dbg !258
+  %cmp23.i.8 = fcmp ogt float %18, %.limit.1.i.7, !dbg !261
+  %cond.i.8 = select i1 %cmp23.i.8, i32 8, i32 %cond.i.7, !dbg !258
+    #dbg_value(i32 %cond.i.8, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.8 = select i1 %cmp23.i.8, float %18, float %.limit.1.i.7, !dbg !262
+    #dbg_value(float %.limit.1.i.8, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 9, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %19 = extractelement <32 x float> %9, i64 9, !dbg !258
+  %cmp23.i.9 = fcmp ogt float %19, %.limit.1.i.8, !dbg !261
+  %cond.i.9 = select i1 %cmp23.i.9, i32 9, i32 %cond.i.8, !dbg !258
+    #dbg_value(i32 %cond.i.9, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.9 = select i1 %cmp23.i.9, float %19, float %.limit.1.i.8, !dbg !262
+    #dbg_value(float %.limit.1.i.9, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 10, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %20 = extractelement <32 x float> %9, i64 10, !dbg !258
+  %cmp23.i.10 = fcmp ogt float %20, %.limit.1.i.9, !dbg !261
+  %cond.i.10 = select i1 %cmp23.i.10, i32 10, i32 %cond.i.9, !dbg !258
+    #dbg_value(i32 %cond.i.10, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.10 = select i1 %cmp23.i.10, float %20, float %.limit.1.i.9, !dbg !262
+    #dbg_value(float %.limit.1.i.10, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 11, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %21 = extractelement <32 x float> %9, i64 11, !dbg !258
+  %cmp23.i.11 = fcmp ogt float %21, %.limit.1.i.10, !dbg !261
+  %cond.i.11 = select i1 %cmp23.i.11, i32 11, i32 %cond.i.10, !dbg !258
+    #dbg_value(i32 %cond.i.11, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.11 = select i1 %cmp23.i.11, float %21, float %.limit.1.i.10, !dbg !262
+    #dbg_value(float %.limit.1.i.11, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 12, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %22 = extractelement <32 x float> %9, i64 12, !dbg !258
+  %cmp23.i.12 = fcmp ogt float %22, %.limit.1.i.11, !dbg !261
+  %cond.i.12 = select i1 %cmp23.i.12, i32 12, i32 %cond.i.11, !dbg !258
+    #dbg_value(i32 %cond.i.12, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.12 = select i1 %cmp23.i.12, float %22, float %.limit.1.i.11, !dbg !262
+    #dbg_value(float %.limit.1.i.12, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 13, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %23 = extractelement <32 x float> %9, i64 13, !dbg !258
+  %cmp23.i.13 = fcmp ogt float %23, %.limit.1.i.12, !dbg !261
+  %cond.i.13 = select i1 %cmp23.i.13, i32 13, i32 %cond.i.12, !dbg !258
+    #dbg_value(i32 %cond.i.13, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.13 = select i1 %cmp23.i.13, float %23, float %.limit.1.i.12, !dbg !262
+    #dbg_value(float %.limit.1.i.13, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 14, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %24 = extractelement <32 x float> %9, i64 14, !dbg !258
+  %cmp23.i.14 = fcmp ogt float %24, %.limit.1.i.13, !dbg !261
+  %cond.i.14 = select i1 %cmp23.i.14, i32 14, i32 %cond.i.13, !dbg !258
+    #dbg_value(i32 %cond.i.14, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.14 = select i1 %cmp23.i.14, float %24, float %.limit.1.i.13, !dbg !262
+    #dbg_value(float %.limit.1.i.14, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 15, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %25 = extractelement <32 x float> %9, i64 15, !dbg !258
+  %cmp23.i.15 = fcmp ogt float %25, %.limit.1.i.14, !dbg !261
+  %cond.i.15 = select i1 %cmp23.i.15, i32 15, i32 %cond.i.14, !dbg !258
+    #dbg_value(i32 %cond.i.15, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.15 = select i1 %cmp23.i.15, float %25, float %.limit.1.i.14, !dbg !262
+    #dbg_value(float %.limit.1.i.15, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 16, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %26 = extractelement <32 x float> %9, i64 16, !dbg !258
+  %cmp23.i.16 = fcmp ogt float %26, %.limit.1.i.15, !dbg !261
+  %cond.i.16 = select i1 %cmp23.i.16, i32 16, i32 %cond.i.15, !dbg !258
+    #dbg_value(i32 %cond.i.16, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.16 = select i1 %cmp23.i.16, float %26, float %.limit.1.i.15, !dbg !262
+    #dbg_value(float %.limit.1.i.16, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 17, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %27 = extractelement <32 x float> %9, i64 17, !dbg !258
+  %cmp23.i.17 = fcmp ogt float %27, %.limit.1.i.16, !dbg !261
+  %cond.i.17 = select i1 %cmp23.i.17, i32 17, i32 %cond.i.16, !dbg !258
+    #dbg_value(i32 %cond.i.17, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.17 = select i1 %cmp23.i.17, float %27, float %.limit.1.i.16, !dbg !262
+    #dbg_value(float %.limit.1.i.17, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 18, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %28 = extractelement <32 x float> %9, i64 18, !dbg !258
+  %cmp23.i.18 = fcmp ogt float %28, %.limit.1.i.17, !dbg !261
+  %cond.i.18 = select i1 %cmp23.i.18, i32 18, i32 %cond.i.17, !dbg !258
+    #dbg_value(i32 %cond.i.18, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.18 = select i1 %cmp23.i.18, float %28, float %.limit.1.i.17, !dbg !262
+    #dbg_value(float %.limit.1.i.18, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 19, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %29 = extractelement <32 x float> %9, i64 19, !dbg !258
+  %cmp23.i.19 = fcmp ogt float %29, %.limit.1.i.18, !dbg !261
+  %cond.i.19 = select i1 %cmp23.i.19, i32 19, i32 %cond.i.18, !dbg !258
+    #dbg_value(i32 %cond.i.19, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.19 = select i1 %cmp23.i.19, float %29, float %.limit.1.i.18, !dbg !262
+    #dbg_value(float %.limit.1.i.19, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 20, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %30 = extractelement <32 x float> %9, i64 20, !dbg !258
+  %cmp23.i.20 = fcmp ogt float %30, %.limit.1.i.19, !dbg !261
+  %cond.i.20 = select i1 %cmp23.i.20, i32 20, i32 %cond.i.19, !dbg !258
+    #dbg_value(i32 %cond.i.20, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.20 = select i1 %cmp23.i.20, float %30, float %.limit.1.i.19, !dbg !262
+    #dbg_value(float %.limit.1.i.20, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 21, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %31 = extractelement <32 x float> %9, i64 21, !dbg !258
+  %cmp23.i.21 = fcmp ogt float %31, %.limit.1.i.20, !dbg !261
+  %cond.i.21 = select i1 %cmp23.i.21, i32 21, i32 %cond.i.20, !dbg !258
+    #dbg_value(i32 %cond.i.21, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.21 = select i1 %cmp23.i.21, float %31, float %.limit.1.i.20, !dbg !262
+    #dbg_value(float %.limit.1.i.21, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 22, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %32 = extractelement <32 x float> %9, i64 22, !dbg !258
+  %cmp23.i.22 = fcmp ogt float %32, %.limit.1.i.21, !dbg !261
+  %cond.i.22 = select i1 %cmp23.i.22, i32 22, i32 %cond.i.21, !dbg !258
+    #dbg_value(i32 %cond.i.22, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.22 = select i1 %cmp23.i.22, float %32, float %.limit.1.i.21, !dbg !262
+    #dbg_value(float %.limit.1.i.22, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 23, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %33 = extractelement <32 x float> %9, i64 23, !dbg !258
+  %cmp23.i.23 = fcmp ogt float %33, %.limit.1.i.22, !dbg !261
+  %cond.i.23 = select i1 %cmp23.i.23, i32 23, i32 %cond.i.22, !dbg !258
+    #dbg_value(i32 %cond.i.23, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.23 = select i1 %cmp23.i.23, float %33, float %.limit.1.i.22, !dbg !262
+    #dbg_value(float %.limit.1.i.23, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 24, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %34 = extractelement <32 x float> %9, i64 24, !dbg !258
+  %cmp23.i.24 = fcmp ogt float %34, %.limit.1.i.23, !dbg !261
+  %cond.i.24 = select i1 %cmp23.i.24, i32 24, i32 %cond.i.23, !dbg !258
+    #dbg_value(i32 %cond.i.24, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.24 = select i1 %cmp23.i.24, float %34, float %.limit.1.i.23, !dbg !262
+    #dbg_value(float %.limit.1.i.24, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 25, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %35 = extractelement <32 x float> %9, i64 25, !dbg !258
+  %cmp23.i.25 = fcmp ogt float %35, %.limit.1.i.24, !dbg !261
+  %cond.i.25 = select i1 %cmp23.i.25, i32 25, i32 %cond.i.24, !dbg !258
+    #dbg_value(i32 %cond.i.25, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.25 = select i1 %cmp23.i.25, float %35, float %.limit.1.i.24, !dbg !262
+    #dbg_value(float %.limit.1.i.25, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 26, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %36 = extractelement <32 x float> %9, i64 26, !dbg !258
+  %cmp23.i.26 = fcmp ogt float %36, %.limit.1.i.25, !dbg !261
+  %cond.i.26 = select i1 %cmp23.i.26, i32 26, i32 %cond.i.25, !dbg !258
+    #dbg_value(i32 %cond.i.26, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.26 = select i1 %cmp23.i.26, float %36, float %.limit.1.i.25, !dbg !262
+    #dbg_value(float %.limit.1.i.26, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 27, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %37 = extractelement <32 x float> %9, i64 27, !dbg !258
+  %cmp23.i.27 = fcmp ogt float %37, %.limit.1.i.26, !dbg !261
+  %cond.i.27 = select i1 %cmp23.i.27, i32 27, i32 %cond.i.26, !dbg !258
+    #dbg_value(i32 %cond.i.27, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.27 = select i1 %cmp23.i.27, float %37, float %.limit.1.i.26, !dbg !262
+    #dbg_value(float %.limit.1.i.27, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 28, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %38 = extractelement <32 x float> %9, i64 28, !dbg !258
+  %cmp23.i.28 = fcmp ogt float %38, %.limit.1.i.27, !dbg !261
+  %cond.i.28 = select i1 %cmp23.i.28, i32 28, i32 %cond.i.27, !dbg !258
+    #dbg_value(i32 %cond.i.28, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.28 = select i1 %cmp23.i.28, float %38, float %.limit.1.i.27, !dbg !262
+    #dbg_value(float %.limit.1.i.28, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 29, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %39 = extractelement <32 x float> %9, i64 29, !dbg !258
+  %cmp23.i.29 = fcmp ogt float %39, %.limit.1.i.28, !dbg !261
+  %cond.i.29 = select i1 %cmp23.i.29, i32 29, i32 %cond.i.28, !dbg !258
+    #dbg_value(i32 %cond.i.29, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.29 = select i1 %cmp23.i.29, float %39, float %.limit.1.i.28, !dbg !262
+    #dbg_value(float %.limit.1.i.29, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 30, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %40 = extractelement <32 x float> %9, i64 30, !dbg !258
+  %cmp23.i.30 = fcmp ogt float %40, %.limit.1.i.29, !dbg !261
+  %cond.i.30 = select i1 %cmp23.i.30, i32 30, i32 %cond.i.29, !dbg !258
+    #dbg_value(i32 %cond.i.30, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.30 = select i1 %cmp23.i.30, float %40, float %.limit.1.i.29, !dbg !262
+    #dbg_value(float %.limit.1.i.30, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 31, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  %41 = extractelement <32 x float> %9, i64 31, !dbg !258
+  %cmp23.i.31 = fcmp ogt float %41, %.limit.1.i.30, !dbg !261
+  %cond.i.31 = select i1 %cmp23.i.31, i32 31, i32 %cond.i.30, !dbg !258
+    #dbg_value(i32 %cond.i.31, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %.limit.1.i.31 = select i1 %cmp23.i.31, float %41, float %.limit.1.i.30, !dbg !262
+    #dbg_value(float %.limit.1.i.31, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 32, !231, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !257)
+  br label %cleanup.i, !dbg !263
 
-for.body22.i:                                     ; preds = %land.rhs.i.preheader
-  store float %best.i.sroa.153.0.best.i.sroa.153.0.best.i.sroa.153.152., ptr addrspace(5) %best.i.sroa.157, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 38, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.149.0.best.i.sroa.149.0.best.i.sroa.149.148. = load float, ptr addrspace(5) %best.i.sroa.149, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.1 = fcmp ogt float %best.i.sroa.149.0.best.i.sroa.149.0.best.i.sroa.149.148., %8, !dbg !263
-  br i1 %cmp21.i.1, label %for.body22.i.1, label %for.end29.i, !dbg !264
+cleanup.i:                                        ; preds = %if.end.i, %for.body6.i
+  %promotealloca = phi <32 x float> [ %promotealloca311, %for.body6.i ], [ %9, %if.end.i ]
+  %worst.2.i = phi i32 [ %worst.0.i13, %for.body6.i ], [ %cond.i.31, %if.end.i ], !dbg !264
+  %limit.2.i = phi float [ %limit.0.i14, %for.body6.i ], [ %.limit.1.i.31, %if.end.i ], !dbg !233
+    #dbg_value(float %limit.2.i, !221, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+    #dbg_value(i32 %worst.2.i, !222, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !233)
+  %inc38.i = add nuw i32 %other.0.i12, 1, !dbg !263
+    #dbg_value(i32 %inc38.i, !225, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !241)
+  %exitcond.not = icmp eq i32 %inc38.i, %count, !dbg !242
+  br i1 %exitcond.not, label %__clang_ocl_kern_imp_nearest.exit, label %for.body6.i, !dbg !243, !llvm.loop !265
 
-for.body22.i.1:                                   ; preds = %for.body22.i
-  store float %best.i.sroa.149.0.best.i.sroa.149.0.best.i.sroa.149.148., ptr addrspace(5) %best.i.sroa.153, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 37, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.145.0.best.i.sroa.145.0.best.i.sroa.145.144. = load float, ptr addrspace(5) %best.i.sroa.145, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.2 = fcmp ogt float %best.i.sroa.145.0.best.i.sroa.145.0.best.i.sroa.145.144., %8, !dbg !263
-  br i1 %cmp21.i.2, label %for.body22.i.2, label %for.end29.i, !dbg !264
-
-for.body22.i.2:                                   ; preds = %for.body22.i.1
-  store float %best.i.sroa.145.0.best.i.sroa.145.0.best.i.sroa.145.144., ptr addrspace(5) %best.i.sroa.149, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 36, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.141.0.best.i.sroa.141.0.best.i.sroa.141.140. = load float, ptr addrspace(5) %best.i.sroa.141, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.3 = fcmp ogt float %best.i.sroa.141.0.best.i.sroa.141.0.best.i.sroa.141.140., %8, !dbg !263
-  br i1 %cmp21.i.3, label %for.body22.i.3, label %for.end29.i, !dbg !264
-
-for.body22.i.3:                                   ; preds = %for.body22.i.2
-  store float %best.i.sroa.141.0.best.i.sroa.141.0.best.i.sroa.141.140., ptr addrspace(5) %best.i.sroa.145, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 35, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.137.0.best.i.sroa.137.0.best.i.sroa.137.136. = load float, ptr addrspace(5) %best.i.sroa.137, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.4 = fcmp ogt float %best.i.sroa.137.0.best.i.sroa.137.0.best.i.sroa.137.136., %8, !dbg !263
-  br i1 %cmp21.i.4, label %for.body22.i.4, label %for.end29.i, !dbg !264
-
-for.body22.i.4:                                   ; preds = %for.body22.i.3
-  store float %best.i.sroa.137.0.best.i.sroa.137.0.best.i.sroa.137.136., ptr addrspace(5) %best.i.sroa.141, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 34, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.133.0.best.i.sroa.133.0.best.i.sroa.133.132. = load float, ptr addrspace(5) %best.i.sroa.133, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.5 = fcmp ogt float %best.i.sroa.133.0.best.i.sroa.133.0.best.i.sroa.133.132., %8, !dbg !263
-  br i1 %cmp21.i.5, label %for.body22.i.5, label %for.end29.i, !dbg !264
-
-for.body22.i.5:                                   ; preds = %for.body22.i.4
-  store float %best.i.sroa.133.0.best.i.sroa.133.0.best.i.sroa.133.132., ptr addrspace(5) %best.i.sroa.137, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 33, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.129.0.best.i.sroa.129.0.best.i.sroa.129.128. = load float, ptr addrspace(5) %best.i.sroa.129, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.6 = fcmp ogt float %best.i.sroa.129.0.best.i.sroa.129.0.best.i.sroa.129.128., %8, !dbg !263
-  br i1 %cmp21.i.6, label %for.body22.i.6, label %for.end29.i, !dbg !264
-
-for.body22.i.6:                                   ; preds = %for.body22.i.5
-  store float %best.i.sroa.129.0.best.i.sroa.129.0.best.i.sroa.129.128., ptr addrspace(5) %best.i.sroa.133, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 32, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.125.0.best.i.sroa.125.0.best.i.sroa.125.124. = load float, ptr addrspace(5) %best.i.sroa.125, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.7 = fcmp ogt float %best.i.sroa.125.0.best.i.sroa.125.0.best.i.sroa.125.124., %8, !dbg !263
-  br i1 %cmp21.i.7, label %for.body22.i.7, label %for.end29.i, !dbg !264
-
-for.body22.i.7:                                   ; preds = %for.body22.i.6
-  store float %best.i.sroa.125.0.best.i.sroa.125.0.best.i.sroa.125.124., ptr addrspace(5) %best.i.sroa.129, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 31, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.121.0.best.i.sroa.121.0.best.i.sroa.121.120. = load float, ptr addrspace(5) %best.i.sroa.121, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.8 = fcmp ogt float %best.i.sroa.121.0.best.i.sroa.121.0.best.i.sroa.121.120., %8, !dbg !263
-  br i1 %cmp21.i.8, label %for.body22.i.8, label %for.end29.i, !dbg !264
-
-for.body22.i.8:                                   ; preds = %for.body22.i.7
-  store float %best.i.sroa.121.0.best.i.sroa.121.0.best.i.sroa.121.120., ptr addrspace(5) %best.i.sroa.125, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 30, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.117.0.best.i.sroa.117.0.best.i.sroa.117.116. = load float, ptr addrspace(5) %best.i.sroa.117, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.9 = fcmp ogt float %best.i.sroa.117.0.best.i.sroa.117.0.best.i.sroa.117.116., %8, !dbg !263
-  br i1 %cmp21.i.9, label %for.body22.i.9, label %for.end29.i, !dbg !264
-
-for.body22.i.9:                                   ; preds = %for.body22.i.8
-  store float %best.i.sroa.117.0.best.i.sroa.117.0.best.i.sroa.117.116., ptr addrspace(5) %best.i.sroa.121, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 29, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.113.0.best.i.sroa.113.0.best.i.sroa.113.112. = load float, ptr addrspace(5) %best.i.sroa.113, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.10 = fcmp ogt float %best.i.sroa.113.0.best.i.sroa.113.0.best.i.sroa.113.112., %8, !dbg !263
-  br i1 %cmp21.i.10, label %for.body22.i.10, label %for.end29.i, !dbg !264
-
-for.body22.i.10:                                  ; preds = %for.body22.i.9
-  store float %best.i.sroa.113.0.best.i.sroa.113.0.best.i.sroa.113.112., ptr addrspace(5) %best.i.sroa.117, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 28, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.109.0.best.i.sroa.109.0.best.i.sroa.109.108. = load float, ptr addrspace(5) %best.i.sroa.109, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.11 = fcmp ogt float %best.i.sroa.109.0.best.i.sroa.109.0.best.i.sroa.109.108., %8, !dbg !263
-  br i1 %cmp21.i.11, label %for.body22.i.11, label %for.end29.i, !dbg !264
-
-for.body22.i.11:                                  ; preds = %for.body22.i.10
-  store float %best.i.sroa.109.0.best.i.sroa.109.0.best.i.sroa.109.108., ptr addrspace(5) %best.i.sroa.113, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 27, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.105.0.best.i.sroa.105.0.best.i.sroa.105.104. = load float, ptr addrspace(5) %best.i.sroa.105, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.12 = fcmp ogt float %best.i.sroa.105.0.best.i.sroa.105.0.best.i.sroa.105.104., %8, !dbg !263
-  br i1 %cmp21.i.12, label %for.body22.i.12, label %for.end29.i, !dbg !264
-
-for.body22.i.12:                                  ; preds = %for.body22.i.11
-  store float %best.i.sroa.105.0.best.i.sroa.105.0.best.i.sroa.105.104., ptr addrspace(5) %best.i.sroa.109, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 26, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.101.0.best.i.sroa.101.0.best.i.sroa.101.100. = load float, ptr addrspace(5) %best.i.sroa.101, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.13 = fcmp ogt float %best.i.sroa.101.0.best.i.sroa.101.0.best.i.sroa.101.100., %8, !dbg !263
-  br i1 %cmp21.i.13, label %for.body22.i.13, label %for.end29.i, !dbg !264
-
-for.body22.i.13:                                  ; preds = %for.body22.i.12
-  store float %best.i.sroa.101.0.best.i.sroa.101.0.best.i.sroa.101.100., ptr addrspace(5) %best.i.sroa.105, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 25, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.97.0.best.i.sroa.97.0.best.i.sroa.97.96. = load float, ptr addrspace(5) %best.i.sroa.97, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.14 = fcmp ogt float %best.i.sroa.97.0.best.i.sroa.97.0.best.i.sroa.97.96., %8, !dbg !263
-  br i1 %cmp21.i.14, label %for.body22.i.14, label %for.end29.i, !dbg !264
-
-for.body22.i.14:                                  ; preds = %for.body22.i.13
-  store float %best.i.sroa.97.0.best.i.sroa.97.0.best.i.sroa.97.96., ptr addrspace(5) %best.i.sroa.101, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 24, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.93.0.best.i.sroa.93.0.best.i.sroa.93.92. = load float, ptr addrspace(5) %best.i.sroa.93, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.15 = fcmp ogt float %best.i.sroa.93.0.best.i.sroa.93.0.best.i.sroa.93.92., %8, !dbg !263
-  br i1 %cmp21.i.15, label %for.body22.i.15, label %for.end29.i, !dbg !264
-
-for.body22.i.15:                                  ; preds = %for.body22.i.14
-  store float %best.i.sroa.93.0.best.i.sroa.93.0.best.i.sroa.93.92., ptr addrspace(5) %best.i.sroa.97, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 23, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.89.0.best.i.sroa.89.0.best.i.sroa.89.88. = load float, ptr addrspace(5) %best.i.sroa.89, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.16 = fcmp ogt float %best.i.sroa.89.0.best.i.sroa.89.0.best.i.sroa.89.88., %8, !dbg !263
-  br i1 %cmp21.i.16, label %for.body22.i.16, label %for.end29.i, !dbg !264
-
-for.body22.i.16:                                  ; preds = %for.body22.i.15
-  store float %best.i.sroa.89.0.best.i.sroa.89.0.best.i.sroa.89.88., ptr addrspace(5) %best.i.sroa.93, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 22, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.85.0.best.i.sroa.85.0.best.i.sroa.85.84. = load float, ptr addrspace(5) %best.i.sroa.85, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.17 = fcmp ogt float %best.i.sroa.85.0.best.i.sroa.85.0.best.i.sroa.85.84., %8, !dbg !263
-  br i1 %cmp21.i.17, label %for.body22.i.17, label %for.end29.i, !dbg !264
-
-for.body22.i.17:                                  ; preds = %for.body22.i.16
-  store float %best.i.sroa.85.0.best.i.sroa.85.0.best.i.sroa.85.84., ptr addrspace(5) %best.i.sroa.89, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 21, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.81.0.best.i.sroa.81.0.best.i.sroa.81.80. = load float, ptr addrspace(5) %best.i.sroa.81, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.18 = fcmp ogt float %best.i.sroa.81.0.best.i.sroa.81.0.best.i.sroa.81.80., %8, !dbg !263
-  br i1 %cmp21.i.18, label %for.body22.i.18, label %for.end29.i, !dbg !264
-
-for.body22.i.18:                                  ; preds = %for.body22.i.17
-  store float %best.i.sroa.81.0.best.i.sroa.81.0.best.i.sroa.81.80., ptr addrspace(5) %best.i.sroa.85, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 20, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.77.0.best.i.sroa.77.0.best.i.sroa.77.76. = load float, ptr addrspace(5) %best.i.sroa.77, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.19 = fcmp ogt float %best.i.sroa.77.0.best.i.sroa.77.0.best.i.sroa.77.76., %8, !dbg !263
-  br i1 %cmp21.i.19, label %for.body22.i.19, label %for.end29.i, !dbg !264
-
-for.body22.i.19:                                  ; preds = %for.body22.i.18
-  store float %best.i.sroa.77.0.best.i.sroa.77.0.best.i.sroa.77.76., ptr addrspace(5) %best.i.sroa.81, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 19, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.73.0.best.i.sroa.73.0.best.i.sroa.73.72. = load float, ptr addrspace(5) %best.i.sroa.73, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.20 = fcmp ogt float %best.i.sroa.73.0.best.i.sroa.73.0.best.i.sroa.73.72., %8, !dbg !263
-  br i1 %cmp21.i.20, label %for.body22.i.20, label %for.end29.i, !dbg !264
-
-for.body22.i.20:                                  ; preds = %for.body22.i.19
-  store float %best.i.sroa.73.0.best.i.sroa.73.0.best.i.sroa.73.72., ptr addrspace(5) %best.i.sroa.77, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 18, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.69.0.best.i.sroa.69.0.best.i.sroa.69.68. = load float, ptr addrspace(5) %best.i.sroa.69, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.21 = fcmp ogt float %best.i.sroa.69.0.best.i.sroa.69.0.best.i.sroa.69.68., %8, !dbg !263
-  br i1 %cmp21.i.21, label %for.body22.i.21, label %for.end29.i, !dbg !264
-
-for.body22.i.21:                                  ; preds = %for.body22.i.20
-  store float %best.i.sroa.69.0.best.i.sroa.69.0.best.i.sroa.69.68., ptr addrspace(5) %best.i.sroa.73, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 17, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.65.0.best.i.sroa.65.0.best.i.sroa.65.64. = load float, ptr addrspace(5) %best.i.sroa.65, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.22 = fcmp ogt float %best.i.sroa.65.0.best.i.sroa.65.0.best.i.sroa.65.64., %8, !dbg !263
-  br i1 %cmp21.i.22, label %for.body22.i.22, label %for.end29.i, !dbg !264
-
-for.body22.i.22:                                  ; preds = %for.body22.i.21
-  store float %best.i.sroa.65.0.best.i.sroa.65.0.best.i.sroa.65.64., ptr addrspace(5) %best.i.sroa.69, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 16, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.61.0.best.i.sroa.61.0.best.i.sroa.61.60. = load float, ptr addrspace(5) %best.i.sroa.61, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.23 = fcmp ogt float %best.i.sroa.61.0.best.i.sroa.61.0.best.i.sroa.61.60., %8, !dbg !263
-  br i1 %cmp21.i.23, label %for.body22.i.23, label %for.end29.i, !dbg !264
-
-for.body22.i.23:                                  ; preds = %for.body22.i.22
-  store float %best.i.sroa.61.0.best.i.sroa.61.0.best.i.sroa.61.60., ptr addrspace(5) %best.i.sroa.65, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 15, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.57.0.best.i.sroa.57.0.best.i.sroa.57.56. = load float, ptr addrspace(5) %best.i.sroa.57, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.24 = fcmp ogt float %best.i.sroa.57.0.best.i.sroa.57.0.best.i.sroa.57.56., %8, !dbg !263
-  br i1 %cmp21.i.24, label %for.body22.i.24, label %for.end29.i, !dbg !264
-
-for.body22.i.24:                                  ; preds = %for.body22.i.23
-  store float %best.i.sroa.57.0.best.i.sroa.57.0.best.i.sroa.57.56., ptr addrspace(5) %best.i.sroa.61, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 14, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.53.0.best.i.sroa.53.0.best.i.sroa.53.52. = load float, ptr addrspace(5) %best.i.sroa.53, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.25 = fcmp ogt float %best.i.sroa.53.0.best.i.sroa.53.0.best.i.sroa.53.52., %8, !dbg !263
-  br i1 %cmp21.i.25, label %for.body22.i.25, label %for.end29.i, !dbg !264
-
-for.body22.i.25:                                  ; preds = %for.body22.i.24
-  store float %best.i.sroa.53.0.best.i.sroa.53.0.best.i.sroa.53.52., ptr addrspace(5) %best.i.sroa.57, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 13, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.49.0.best.i.sroa.49.0.best.i.sroa.49.48. = load float, ptr addrspace(5) %best.i.sroa.49, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.26 = fcmp ogt float %best.i.sroa.49.0.best.i.sroa.49.0.best.i.sroa.49.48., %8, !dbg !263
-  br i1 %cmp21.i.26, label %for.body22.i.26, label %for.end29.i, !dbg !264
-
-for.body22.i.26:                                  ; preds = %for.body22.i.25
-  store float %best.i.sroa.49.0.best.i.sroa.49.0.best.i.sroa.49.48., ptr addrspace(5) %best.i.sroa.53, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 12, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.45.0.best.i.sroa.45.0.best.i.sroa.45.44. = load float, ptr addrspace(5) %best.i.sroa.45, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.27 = fcmp ogt float %best.i.sroa.45.0.best.i.sroa.45.0.best.i.sroa.45.44., %8, !dbg !263
-  br i1 %cmp21.i.27, label %for.body22.i.27, label %for.end29.i, !dbg !264
-
-for.body22.i.27:                                  ; preds = %for.body22.i.26
-  store float %best.i.sroa.45.0.best.i.sroa.45.0.best.i.sroa.45.44., ptr addrspace(5) %best.i.sroa.49, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 11, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.41.0.best.i.sroa.41.0.best.i.sroa.41.40. = load float, ptr addrspace(5) %best.i.sroa.41, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.28 = fcmp ogt float %best.i.sroa.41.0.best.i.sroa.41.0.best.i.sroa.41.40., %8, !dbg !263
-  br i1 %cmp21.i.28, label %for.body22.i.28, label %for.end29.i, !dbg !264
-
-for.body22.i.28:                                  ; preds = %for.body22.i.27
-  store float %best.i.sroa.41.0.best.i.sroa.41.0.best.i.sroa.41.40., ptr addrspace(5) %best.i.sroa.45, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 10, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.37.0.best.i.sroa.37.0.best.i.sroa.37.36. = load float, ptr addrspace(5) %best.i.sroa.37, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.29 = fcmp ogt float %best.i.sroa.37.0.best.i.sroa.37.0.best.i.sroa.37.36., %8, !dbg !263
-  br i1 %cmp21.i.29, label %for.body22.i.29, label %for.end29.i, !dbg !264
-
-for.body22.i.29:                                  ; preds = %for.body22.i.28
-  store float %best.i.sroa.37.0.best.i.sroa.37.0.best.i.sroa.37.36., ptr addrspace(5) %best.i.sroa.41, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 9, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.33.0.best.i.sroa.33.0.best.i.sroa.33.32. = load float, ptr addrspace(5) %best.i.sroa.33, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.30 = fcmp ogt float %best.i.sroa.33.0.best.i.sroa.33.0.best.i.sroa.33.32., %8, !dbg !263
-  br i1 %cmp21.i.30, label %for.body22.i.30, label %for.end29.i, !dbg !264
-
-for.body22.i.30:                                  ; preds = %for.body22.i.29
-  store float %best.i.sroa.33.0.best.i.sroa.33.0.best.i.sroa.33.32., ptr addrspace(5) %best.i.sroa.37, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 8, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.29.0.best.i.sroa.29.0.best.i.sroa.29.28. = load float, ptr addrspace(5) %best.i.sroa.29, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.31 = fcmp ogt float %best.i.sroa.29.0.best.i.sroa.29.0.best.i.sroa.29.28., %8, !dbg !263
-  br i1 %cmp21.i.31, label %for.body22.i.31, label %for.end29.i, !dbg !264
-
-for.body22.i.31:                                  ; preds = %for.body22.i.30
-  store float %best.i.sroa.29.0.best.i.sroa.29.0.best.i.sroa.29.28., ptr addrspace(5) %best.i.sroa.33, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 7, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.25.0.best.i.sroa.25.0.best.i.sroa.25.24. = load float, ptr addrspace(5) %best.i.sroa.25, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.32 = fcmp ogt float %best.i.sroa.25.0.best.i.sroa.25.0.best.i.sroa.25.24., %8, !dbg !263
-  br i1 %cmp21.i.32, label %for.body22.i.32, label %for.end29.i, !dbg !264
-
-for.body22.i.32:                                  ; preds = %for.body22.i.31
-  store float %best.i.sroa.25.0.best.i.sroa.25.0.best.i.sroa.25.24., ptr addrspace(5) %best.i.sroa.29, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 6, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.21.0.best.i.sroa.21.0.best.i.sroa.21.20. = load float, ptr addrspace(5) %best.i.sroa.21, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.33 = fcmp ogt float %best.i.sroa.21.0.best.i.sroa.21.0.best.i.sroa.21.20., %8, !dbg !263
-  br i1 %cmp21.i.33, label %for.body22.i.33, label %for.end29.i, !dbg !264
-
-for.body22.i.33:                                  ; preds = %for.body22.i.32
-  store float %best.i.sroa.21.0.best.i.sroa.21.0.best.i.sroa.21.20., ptr addrspace(5) %best.i.sroa.25, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 5, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.17.0.best.i.sroa.17.0.best.i.sroa.17.16. = load float, ptr addrspace(5) %best.i.sroa.17, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.34 = fcmp ogt float %best.i.sroa.17.0.best.i.sroa.17.0.best.i.sroa.17.16., %8, !dbg !263
-  br i1 %cmp21.i.34, label %for.body22.i.34, label %for.end29.i, !dbg !264
-
-for.body22.i.34:                                  ; preds = %for.body22.i.33
-  store float %best.i.sroa.17.0.best.i.sroa.17.0.best.i.sroa.17.16., ptr addrspace(5) %best.i.sroa.21, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 4, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.13.0.best.i.sroa.13.0.best.i.sroa.13.12. = load float, ptr addrspace(5) %best.i.sroa.13, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.35 = fcmp ogt float %best.i.sroa.13.0.best.i.sroa.13.0.best.i.sroa.13.12., %8, !dbg !263
-  br i1 %cmp21.i.35, label %for.body22.i.35, label %for.end29.i, !dbg !264
-
-for.body22.i.35:                                  ; preds = %for.body22.i.34
-  store float %best.i.sroa.13.0.best.i.sroa.13.0.best.i.sroa.13.12., ptr addrspace(5) %best.i.sroa.17, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 3, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.9.0.best.i.sroa.9.0.best.i.sroa.9.8. = load float, ptr addrspace(5) %best.i.sroa.9, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.36 = fcmp ogt float %best.i.sroa.9.0.best.i.sroa.9.0.best.i.sroa.9.8., %8, !dbg !263
-  br i1 %cmp21.i.36, label %for.body22.i.36, label %for.end29.i, !dbg !264
-
-for.body22.i.36:                                  ; preds = %for.body22.i.35
-  store float %best.i.sroa.9.0.best.i.sroa.9.0.best.i.sroa.9.8., ptr addrspace(5) %best.i.sroa.13, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 2, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.5.0.best.i.sroa.5.0.best.i.sroa.5.4. = load float, ptr addrspace(5) %best.i.sroa.5, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.37 = fcmp ogt float %best.i.sroa.5.0.best.i.sroa.5.0.best.i.sroa.5.4., %8, !dbg !263
-  br i1 %cmp21.i.37, label %for.body22.i.37, label %for.end29.i, !dbg !264
-
-for.body22.i.37:                                  ; preds = %for.body22.i.36
-  store float %best.i.sroa.5.0.best.i.sroa.5.0.best.i.sroa.5.4., ptr addrspace(5) %best.i.sroa.9, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 1, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  %best.i.sroa.0.0.best.i.sroa.0.0.best.i.sroa.0.0. = load float, ptr addrspace(5) %best.i.sroa.0, align 4, !dbg !260, !tbaa !242, !noalias !244
-  %cmp21.i.38 = fcmp ogt float %best.i.sroa.0.0.best.i.sroa.0.0.best.i.sroa.0.0., %8, !dbg !263
-  br i1 %cmp21.i.38, label %for.body22.i.38, label %for.end29.i, !dbg !264
-
-for.body22.i.38:                                  ; preds = %for.body22.i.37
-  store float %best.i.sroa.0.0.best.i.sroa.0.0.best.i.sroa.0.0., ptr addrspace(5) %best.i.sroa.5, align 4, !dbg !265, !tbaa !242, !noalias !244
-    #dbg_value(i32 0, !230, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !250)
-  br label %for.end29.i, !dbg !266
-
-for.end29.i:                                      ; preds = %for.body22.i.38, %for.body22.i.37, %for.body22.i.36, %for.body22.i.35, %for.body22.i.34, %for.body22.i.33, %for.body22.i.32, %for.body22.i.31, %for.body22.i.30, %for.body22.i.29, %for.body22.i.28, %for.body22.i.27, %for.body22.i.26, %for.body22.i.25, %for.body22.i.24, %for.body22.i.23, %for.body22.i.22, %for.body22.i.21, %for.body22.i.20, %for.body22.i.19, %for.body22.i.18, %for.body22.i.17, %for.body22.i.16, %for.body22.i.15, %for.body22.i.14, %for.body22.i.13, %for.body22.i.12, %for.body22.i.11, %for.body22.i.10, %for.body22.i.9, %for.body22.i.8, %for.body22.i.7, %for.body22.i.6, %for.body22.i.5, %for.body22.i.4, %for.body22.i.3, %for.body22.i.2, %for.body22.i.1, %for.body22.i, %land.rhs.i.preheader
-  %slot15.0.i.lcssa.sroa.phi = phi ptr addrspace(5) [ %best.i.sroa.157, %land.rhs.i.preheader ], [ %best.i.sroa.0, %for.body22.i.38 ], [ %best.i.sroa.153, %for.body22.i ], [ %best.i.sroa.5, %for.body22.i.37 ], [ %best.i.sroa.149, %for.body22.i.1 ], [ %best.i.sroa.77, %for.body22.i.19 ], [ %best.i.sroa.145, %for.body22.i.2 ], [ %best.i.sroa.9, %for.body22.i.36 ], [ %best.i.sroa.141, %for.body22.i.3 ], [ %best.i.sroa.53, %for.body22.i.25 ], [ %best.i.sroa.137, %for.body22.i.4 ], [ %best.i.sroa.13, %for.body22.i.35 ], [ %best.i.sroa.133, %for.body22.i.5 ], [ %best.i.sroa.73, %for.body22.i.20 ], [ %best.i.sroa.129, %for.body22.i.6 ], [ %best.i.sroa.17, %for.body22.i.34 ], [ %best.i.sroa.125, %for.body22.i.7 ], [ %best.i.sroa.45, %for.body22.i.27 ], [ %best.i.sroa.121, %for.body22.i.8 ], [ %best.i.sroa.21, %for.body22.i.33 ], [ %best.i.sroa.117, %for.body22.i.9 ], [ %best.i.sroa.69, %for.body22.i.21 ], [ %best.i.sroa.113, %for.body22.i.10 ], [ %best.i.sroa.25, %for.body22.i.32 ], [ %best.i.sroa.109, %for.body22.i.11 ], [ %best.i.sroa.57, %for.body22.i.24 ], [ %best.i.sroa.105, %for.body22.i.12 ], [ %best.i.sroa.29, %for.body22.i.31 ], [ %best.i.sroa.101, %for.body22.i.13 ], [ %best.i.sroa.65, %for.body22.i.22 ], [ %best.i.sroa.97, %for.body22.i.14 ], [ %best.i.sroa.33, %for.body22.i.30 ], [ %best.i.sroa.93, %for.body22.i.15 ], [ %best.i.sroa.49, %for.body22.i.26 ], [ %best.i.sroa.89, %for.body22.i.16 ], [ %best.i.sroa.37, %for.body22.i.29 ], [ %best.i.sroa.85, %for.body22.i.17 ], [ %best.i.sroa.61, %for.body22.i.23 ], [ %best.i.sroa.81, %for.body22.i.18 ], [ %best.i.sroa.41, %for.body22.i.28 ], !dbg !250
-  store float %8, ptr addrspace(5) %slot15.0.i.lcssa.sroa.phi, align 4, !dbg !267, !tbaa !242, !noalias !244
-  br label %cleanup.i, !dbg !268
-
-cleanup.i:                                        ; preds = %for.end29.i, %for.body6.i
-  %inc34.i = add nuw i32 %other.0.i4, 1, !dbg !269
-    #dbg_value(i32 %inc34.i, !224, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !245)
-  %exitcond.not = icmp eq i32 %inc34.i, %count, !dbg !246
-  br i1 %exitcond.not, label %__clang_ocl_kern_imp_nearest.exit.loopexit, label %for.body6.i, !dbg !247, !llvm.loop !270
-
-__clang_ocl_kern_imp_nearest.exit.loopexit:       ; preds = %cleanup.i
-  %best.i.sroa.157.0.best.i.sroa.157.0.best.i.sroa.157.156..pre = load float, ptr addrspace(5) %best.i.sroa.157, align 4, !dbg !272, !tbaa !242, !noalias !244
-  br label %__clang_ocl_kern_imp_nearest.exit, !dbg !272
-
-__clang_ocl_kern_imp_nearest.exit:                ; preds = %__clang_ocl_kern_imp_nearest.exit.loopexit, %entry
-  %best.i.sroa.157.0.best.i.sroa.157.156. = phi float [ %best.i.sroa.157.0.best.i.sroa.157.0.best.i.sroa.157.156..pre, %__clang_ocl_kern_imp_nearest.exit.loopexit ], [ 0x7FF0000000000000, %entry ], !dbg !272
-  %arrayidx39.i = getelementptr inbounds nuw float, ptr addrspace(1) %radius, i64 %idxprom.i, !dbg !273
-  store float %best.i.sroa.157.0.best.i.sroa.157.156., ptr addrspace(1) %arrayidx39.i, align 4, !dbg !274, !tbaa !242, !alias.scope !209, !noalias !205
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.0), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.5), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.9), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.13), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.17), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.21), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.25), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.29), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.33), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.37), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.41), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.45), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.49), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.53), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.57), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.61), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.65), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.69), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.73), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.77), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.81), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.85), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.89), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.93), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.97), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.101), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.105), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.109), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.113), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.117), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.121), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.125), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.129), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.133), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.137), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.141), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.145), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.149), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.153), !dbg !275
-  call void @llvm.lifetime.end.p5(ptr addrspace(5) %best.i.sroa.157), !dbg !275
-  ret void, !dbg !276
+__clang_ocl_kern_imp_nearest.exit:                ; preds = %cleanup.i, %entry
+  %limit.0.i.lcssa = phi float [ 0x7FF0000000000000, %entry ], [ %limit.2.i, %cleanup.i ], !dbg !267
+  %arrayidx42.i = getelementptr inbounds nuw float, ptr addrspace(1) %radius, i64 %idxprom.i, !dbg !268
+  store float %limit.0.i.lcssa, ptr addrspace(1) %arrayidx42.i, align 4, !dbg !269, !tbaa !270, !alias.scope !209, !noalias !205
+  ret void, !dbg !272
 }
 
 ; Function Attrs: convergent mustprogress nofree norecurse nounwind willreturn
-define protected amdgpu_kernel void @reduce(ptr addrspace(1) noalias noundef readonly align 4 captures(none) %values, ptr addrspace(1) noalias noundef writeonly align 4 captures(none) %sums) local_unnamed_addr #2 !dbg !277 !kernel_arg_addr_space !281 !kernel_arg_access_qual !282 !kernel_arg_type !283 !kernel_arg_base_type !283 !kernel_arg_type_qual !284 !reqd_work_group_size !203 {
+define protected amdgpu_kernel void @reduce(ptr addrspace(1) noalias noundef readonly align 4 captures(none) %values, ptr addrspace(1) noalias noundef writeonly align 4 captures(none) %sums) local_unnamed_addr #2 !dbg !273 !kernel_arg_addr_space !277 !kernel_arg_access_qual !278 !kernel_arg_type !279 !kernel_arg_base_type !279 !kernel_arg_type_qual !280 !reqd_work_group_size !203 {
 entry:
-    #dbg_value(ptr addrspace(1) %values, !279, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !285)
-    #dbg_value(ptr addrspace(1) %sums, !280, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !285)
-  tail call void @llvm.experimental.noalias.scope.decl(metadata !286), !dbg !289
-  tail call void @llvm.experimental.noalias.scope.decl(metadata !290), !dbg !289
-    #dbg_value(ptr addrspace(1) %values, !50, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !292)
-    #dbg_value(ptr addrspace(1) %sums, !51, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !292)
-  %0 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !294
-    #dbg_value(i32 %0, !52, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !292)
-  %1 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !295
-    #dbg_value(i32 %1, !54, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !292)
-  %mul.i = shl i32 %1, 8, !dbg !296
-  %add.i = add i32 %mul.i, %0, !dbg !297
-  %idxprom.i = zext i32 %add.i to i64, !dbg !298
-  %arrayidx.i = getelementptr inbounds nuw float, ptr addrspace(1) %values, i64 %idxprom.i, !dbg !298
-  %2 = load float, ptr addrspace(1) %arrayidx.i, align 4, !dbg !298, !tbaa !242, !alias.scope !286, !noalias !290, !amdgpu.noclobber !165
-  %arrayidx2.i = getelementptr inbounds nuw float, ptr addrspace(3) @reduce.partial, i32 %0, !dbg !299
-  store float %2, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !300, !tbaa !242, !noalias !301
-    #dbg_value(i32 128, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-    #dbg_value(i32 128, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i = icmp samesign ult i32 %0, 128, !dbg !306
-  br i1 %cmp3.i, label %if.then.i, label %for.inc.i, !dbg !306
+    #dbg_value(ptr addrspace(1) %values, !275, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !281)
+    #dbg_value(ptr addrspace(1) %sums, !276, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !281)
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !282), !dbg !285
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !286), !dbg !285
+    #dbg_value(ptr addrspace(1) %values, !50, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !288)
+    #dbg_value(ptr addrspace(1) %sums, !51, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !288)
+  %0 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !290
+    #dbg_value(i32 %0, !52, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !288)
+  %1 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !291
+    #dbg_value(i32 %1, !54, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !288)
+  %mul.i = shl i32 %1, 8, !dbg !292
+  %add.i = add i32 %mul.i, %0, !dbg !293
+  %idxprom.i = zext i32 %add.i to i64, !dbg !294
+  %arrayidx.i = getelementptr inbounds nuw float, ptr addrspace(1) %values, i64 %idxprom.i, !dbg !294
+  %2 = load float, ptr addrspace(1) %arrayidx.i, align 4, !dbg !294, !tbaa !270, !alias.scope !282, !noalias !286, !amdgpu.noclobber !165
+  %arrayidx2.i = getelementptr inbounds nuw float, ptr addrspace(3) @reduce.partial, i32 %0, !dbg !295
+  store float %2, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !296, !tbaa !270, !noalias !297
+    #dbg_value(i32 128, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+    #dbg_value(i32 128, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i = icmp samesign ult i32 %0, 128, !dbg !302
+  br i1 %cmp3.i, label %if.then.i, label %for.inc.i, !dbg !302
 
 if.then.i:                                        ; preds = %entry
   %arrayidx6.i = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 512
-  %3 = load float, ptr addrspace(3) %arrayidx6.i, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %4 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i = fadd float %3, %4, !dbg !309
-  store float %add9.i, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i, !dbg !310
+  %3 = load float, ptr addrspace(3) %arrayidx6.i, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %4 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i = fadd float %3, %4, !dbg !305
+  store float %add9.i, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i, !dbg !306
 
 for.inc.i:                                        ; preds = %if.then.i, %entry
-    #dbg_value(i32 64, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.1 = icmp samesign ult i32 %0, 64, !dbg !306
-  br i1 %cmp3.i.1, label %if.then.i.1, label %for.inc.i.1, !dbg !306
+    #dbg_value(i32 64, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.1 = icmp samesign ult i32 %0, 64, !dbg !302
+  br i1 %cmp3.i.1, label %if.then.i.1, label %for.inc.i.1, !dbg !302
 
 if.then.i.1:                                      ; preds = %for.inc.i
   %arrayidx6.i.1 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 256
-  %5 = load float, ptr addrspace(3) %arrayidx6.i.1, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %6 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.1 = fadd float %5, %6, !dbg !309
-  store float %add9.i.1, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.1, !dbg !310
+  %5 = load float, ptr addrspace(3) %arrayidx6.i.1, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %6 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.1 = fadd float %5, %6, !dbg !305
+  store float %add9.i.1, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.1, !dbg !306
 
 for.inc.i.1:                                      ; preds = %if.then.i.1, %for.inc.i
-    #dbg_value(i32 32, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.2 = icmp samesign ult i32 %0, 32, !dbg !306
-  br i1 %cmp3.i.2, label %if.then.i.2, label %for.inc.i.2, !dbg !306
+    #dbg_value(i32 32, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.2 = icmp samesign ult i32 %0, 32, !dbg !302
+  br i1 %cmp3.i.2, label %if.then.i.2, label %for.inc.i.2, !dbg !302
 
 if.then.i.2:                                      ; preds = %for.inc.i.1
   %arrayidx6.i.2 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 128
-  %7 = load float, ptr addrspace(3) %arrayidx6.i.2, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %8 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.2 = fadd float %7, %8, !dbg !309
-  store float %add9.i.2, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.2, !dbg !310
+  %7 = load float, ptr addrspace(3) %arrayidx6.i.2, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %8 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.2 = fadd float %7, %8, !dbg !305
+  store float %add9.i.2, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.2, !dbg !306
 
 for.inc.i.2:                                      ; preds = %if.then.i.2, %for.inc.i.1
-    #dbg_value(i32 16, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.3 = icmp samesign ult i32 %0, 16, !dbg !306
-  br i1 %cmp3.i.3, label %if.then.i.3, label %for.inc.i.3, !dbg !306
+    #dbg_value(i32 16, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.3 = icmp samesign ult i32 %0, 16, !dbg !302
+  br i1 %cmp3.i.3, label %if.then.i.3, label %for.inc.i.3, !dbg !302
 
 if.then.i.3:                                      ; preds = %for.inc.i.2
   %arrayidx6.i.3 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 64
-  %9 = load float, ptr addrspace(3) %arrayidx6.i.3, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %10 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.3 = fadd float %9, %10, !dbg !309
-  store float %add9.i.3, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.3, !dbg !310
+  %9 = load float, ptr addrspace(3) %arrayidx6.i.3, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %10 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.3 = fadd float %9, %10, !dbg !305
+  store float %add9.i.3, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.3, !dbg !306
 
 for.inc.i.3:                                      ; preds = %if.then.i.3, %for.inc.i.2
-    #dbg_value(i32 8, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.4 = icmp samesign ult i32 %0, 8, !dbg !306
-  br i1 %cmp3.i.4, label %if.then.i.4, label %for.inc.i.4, !dbg !306
+    #dbg_value(i32 8, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.4 = icmp samesign ult i32 %0, 8, !dbg !302
+  br i1 %cmp3.i.4, label %if.then.i.4, label %for.inc.i.4, !dbg !302
 
 if.then.i.4:                                      ; preds = %for.inc.i.3
   %arrayidx6.i.4 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 32
-  %11 = load float, ptr addrspace(3) %arrayidx6.i.4, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %12 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.4 = fadd float %11, %12, !dbg !309
-  store float %add9.i.4, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.4, !dbg !310
+  %11 = load float, ptr addrspace(3) %arrayidx6.i.4, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %12 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.4 = fadd float %11, %12, !dbg !305
+  store float %add9.i.4, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.4, !dbg !306
 
 for.inc.i.4:                                      ; preds = %if.then.i.4, %for.inc.i.3
-    #dbg_value(i32 4, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.5 = icmp samesign ult i32 %0, 4, !dbg !306
-  br i1 %cmp3.i.5, label %if.then.i.5, label %for.inc.i.5, !dbg !306
+    #dbg_value(i32 4, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.5 = icmp samesign ult i32 %0, 4, !dbg !302
+  br i1 %cmp3.i.5, label %if.then.i.5, label %for.inc.i.5, !dbg !302
 
 if.then.i.5:                                      ; preds = %for.inc.i.4
   %arrayidx6.i.5 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 16
-  %13 = load float, ptr addrspace(3) %arrayidx6.i.5, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %14 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.5 = fadd float %13, %14, !dbg !309
-  store float %add9.i.5, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.5, !dbg !310
+  %13 = load float, ptr addrspace(3) %arrayidx6.i.5, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %14 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.5 = fadd float %13, %14, !dbg !305
+  store float %add9.i.5, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.5, !dbg !306
 
 for.inc.i.5:                                      ; preds = %if.then.i.5, %for.inc.i.4
-    #dbg_value(i32 2, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cmp3.i.6 = icmp samesign ult i32 %0, 2, !dbg !306
-  br i1 %cmp3.i.6, label %if.then.i.6, label %for.inc.i.6, !dbg !306
+    #dbg_value(i32 2, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cmp3.i.6 = icmp samesign ult i32 %0, 2, !dbg !302
+  br i1 %cmp3.i.6, label %if.then.i.6, label %for.inc.i.6, !dbg !302
 
 if.then.i.6:                                      ; preds = %for.inc.i.5
   %arrayidx6.i.6 = getelementptr inbounds nuw i8, ptr addrspace(3) %arrayidx2.i, i32 8
-  %15 = load float, ptr addrspace(3) %arrayidx6.i.6, align 4, !dbg !308, !tbaa !242, !noalias !301
-  %16 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %add9.i.6 = fadd float %15, %16, !dbg !309
-  store float %add9.i.6, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  br label %for.inc.i.6, !dbg !310
+  %15 = load float, ptr addrspace(3) %arrayidx6.i.6, align 4, !dbg !304, !tbaa !270, !noalias !297
+  %16 = load float, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %add9.i.6 = fadd float %15, %16, !dbg !305
+  store float %add9.i.6, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  br label %for.inc.i.6, !dbg !306
 
 for.inc.i.6:                                      ; preds = %if.then.i.6, %for.inc.i.5
-    #dbg_value(i32 1, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
-  fence syncscope("workgroup") release, !dbg !303, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !303, !noalias !301
-  fence syncscope("workgroup") acquire, !dbg !303, !mmra !173
-  %cond = icmp eq i32 %0, 0, !dbg !306
-  br i1 %cond, label %if.then.i.7, label %__clang_ocl_kern_imp_reduce.exit, !dbg !306
+    #dbg_value(i32 1, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
+  fence syncscope("workgroup") release, !dbg !299, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !299, !noalias !297
+  fence syncscope("workgroup") acquire, !dbg !299, !mmra !173
+  %cond = icmp eq i32 %0, 0, !dbg !302
+  br i1 %cond, label %if.then.i.7, label %__clang_ocl_kern_imp_reduce.exit, !dbg !302
 
 if.then.i.7:                                      ; preds = %for.inc.i.6
-  %17 = load <2 x float>, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-  %18 = extractelement <2 x float> %17, i64 0, !dbg !309
-  %19 = extractelement <2 x float> %17, i64 1, !dbg !309
-  %add9.i.7 = fadd float %19, %18, !dbg !309
-  store float %add9.i.7, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !309, !tbaa !242, !noalias !301
-    #dbg_value(i32 0, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !302)
+  %17 = load <2 x float>, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+  %18 = extractelement <2 x float> %17, i64 0, !dbg !305
+  %19 = extractelement <2 x float> %17, i64 1, !dbg !305
+  %add9.i.7 = fadd float %19, %18, !dbg !305
+  store float %add9.i.7, ptr addrspace(3) %arrayidx2.i, align 4, !dbg !305, !tbaa !270, !noalias !297
+    #dbg_value(i32 0, !55, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !298)
   %idxprom12.i = zext i32 %1 to i64
   %arrayidx13.i = getelementptr inbounds nuw float, ptr addrspace(1) %sums, i64 %idxprom12.i
-  %20 = load float, ptr addrspace(3) @reduce.partial, align 4, !dbg !311, !tbaa !242, !noalias !301
-  store float %20, ptr addrspace(1) %arrayidx13.i, align 4, !dbg !313, !tbaa !242, !alias.scope !290, !noalias !286
-  br label %__clang_ocl_kern_imp_reduce.exit, !dbg !314
+  %20 = load float, ptr addrspace(3) @reduce.partial, align 4, !dbg !307, !tbaa !270, !noalias !297
+  store float %20, ptr addrspace(1) %arrayidx13.i, align 4, !dbg !309, !tbaa !270, !alias.scope !286, !noalias !282
+  br label %__clang_ocl_kern_imp_reduce.exit, !dbg !310
 
 __clang_ocl_kern_imp_reduce.exit:                 ; preds = %if.then.i.7, %for.inc.i.6
-  ret void, !dbg !315
+  ret void, !dbg !311
 }
 
 ; Function Attrs: convergent mustprogress nofree norecurse nounwind willreturn
-define protected amdgpu_kernel void @transpose(ptr addrspace(1) noalias noundef readonly align 4 captures(none) %in, ptr addrspace(1) noalias noundef writeonly align 4 captures(none) %out, i32 noundef %size) local_unnamed_addr #3 !dbg !316 !kernel_arg_addr_space !198 !kernel_arg_access_qual !199 !kernel_arg_type !321 !kernel_arg_base_type !321 !kernel_arg_type_qual !202 !reqd_work_group_size !322 {
+define protected amdgpu_kernel void @transpose(ptr addrspace(1) noalias noundef readonly align 4 captures(none) %in, ptr addrspace(1) noalias noundef writeonly align 4 captures(none) %out, i32 noundef %size) local_unnamed_addr #3 !dbg !312 !kernel_arg_addr_space !198 !kernel_arg_access_qual !199 !kernel_arg_type !317 !kernel_arg_base_type !317 !kernel_arg_type_qual !202 !reqd_work_group_size !318 {
 entry:
-    #dbg_value(ptr addrspace(1) %in, !318, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !323)
-    #dbg_value(ptr addrspace(1) %out, !319, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !323)
-    #dbg_value(i32 %size, !320, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !323)
-  tail call void @llvm.experimental.noalias.scope.decl(metadata !324), !dbg !327
-  tail call void @llvm.experimental.noalias.scope.decl(metadata !328), !dbg !327
-    #dbg_value(ptr addrspace(1) %in, !67, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-    #dbg_value(ptr addrspace(1) %out, !68, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-    #dbg_value(i32 %size, !69, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-  %0 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !332
-    #dbg_value(i32 %0, !70, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-  %1 = tail call i32 @llvm.amdgcn.workitem.id.y(), !dbg !333
-    #dbg_value(i32 %1, !71, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-  %2 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !334
-  %mul.i = shl i32 %2, 5, !dbg !335
-    #dbg_value(i32 %mul.i, !72, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-  %3 = tail call i32 @llvm.amdgcn.workgroup.id.y(), !dbg !336
-  %mul1.i = shl i32 %3, 5, !dbg !337
-    #dbg_value(i32 %mul1.i, !73, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !330)
-    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
+    #dbg_value(ptr addrspace(1) %in, !314, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !319)
+    #dbg_value(ptr addrspace(1) %out, !315, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !319)
+    #dbg_value(i32 %size, !316, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !319)
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !320), !dbg !323
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !324), !dbg !323
+    #dbg_value(ptr addrspace(1) %in, !67, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+    #dbg_value(ptr addrspace(1) %out, !68, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+    #dbg_value(i32 %size, !69, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+  %0 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !328
+    #dbg_value(i32 %0, !70, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+  %1 = tail call i32 @llvm.amdgcn.workitem.id.y(), !dbg !329
+    #dbg_value(i32 %1, !71, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+  %2 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !330
+  %mul.i = shl i32 %2, 5, !dbg !331
+    #dbg_value(i32 %mul.i, !72, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+  %3 = tail call i32 @llvm.amdgcn.workgroup.id.y(), !dbg !332
+  %mul1.i = shl i32 %3, 5, !dbg !333
+    #dbg_value(i32 %mul1.i, !73, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !326)
+    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
   %add.i = add i32 %mul1.i, %1
   %add4.i = add i32 %mul.i, %0
   %4 = getelementptr inbounds nuw [32 x float], ptr addrspace(3) @transpose.tile, i32 %1
-  %invariant.gep = getelementptr inbounds nuw float, ptr addrspace(3) %4, i32 %0, !dbg !339
-    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-  %mul3.i = mul i32 %add.i, %size, !dbg !340
-  %add5.i = add i32 %add4.i, %mul3.i, !dbg !342
-  %idxprom.i = zext i32 %add5.i to i64, !dbg !343
-  %arrayidx.i = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i, !dbg !343
-  %5 = load float, ptr addrspace(1) %arrayidx.i, align 4, !dbg !343, !tbaa !242, !alias.scope !324, !noalias !328, !amdgpu.noclobber !165
-  store float %5, ptr addrspace(3) %invariant.gep, align 4, !dbg !344, !tbaa !242, !noalias !345
-    #dbg_value(i32 8, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-  %add2.i.1 = add i32 %add.i, 8, !dbg !346
-  %mul3.i.1 = mul i32 %add2.i.1, %size, !dbg !340
-  %add5.i.1 = add i32 %add4.i, %mul3.i.1, !dbg !342
-  %idxprom.i.1 = zext i32 %add5.i.1 to i64, !dbg !343
-  %arrayidx.i.1 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.1, !dbg !343
-  %6 = load float, ptr addrspace(1) %arrayidx.i.1, align 4, !dbg !343, !tbaa !242, !alias.scope !324, !noalias !328, !amdgpu.noclobber !165
-  %gep.1 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 1024, !dbg !347
-  store float %6, ptr addrspace(3) %gep.1, align 4, !dbg !344, !tbaa !242, !noalias !345
-    #dbg_value(i32 16, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-  %add2.i.2 = add i32 %add.i, 16, !dbg !346
-  %mul3.i.2 = mul i32 %add2.i.2, %size, !dbg !340
-  %add5.i.2 = add i32 %add4.i, %mul3.i.2, !dbg !342
-  %idxprom.i.2 = zext i32 %add5.i.2 to i64, !dbg !343
-  %arrayidx.i.2 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.2, !dbg !343
-  %7 = load float, ptr addrspace(1) %arrayidx.i.2, align 4, !dbg !343, !tbaa !242, !alias.scope !324, !noalias !328, !amdgpu.noclobber !165
-  %gep.2 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 2048, !dbg !347
-  store float %7, ptr addrspace(3) %gep.2, align 4, !dbg !344, !tbaa !242, !noalias !345
-    #dbg_value(i32 24, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-  %add2.i.3 = add i32 %add.i, 24, !dbg !346
-  %mul3.i.3 = mul i32 %add2.i.3, %size, !dbg !340
-  %add5.i.3 = add i32 %add4.i, %mul3.i.3, !dbg !342
-  %idxprom.i.3 = zext i32 %add5.i.3 to i64, !dbg !343
-  %arrayidx.i.3 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.3, !dbg !343
-  %8 = load float, ptr addrspace(1) %arrayidx.i.3, align 4, !dbg !343, !tbaa !242, !alias.scope !324, !noalias !328, !amdgpu.noclobber !165
-  %gep.3 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 3072, !dbg !347
-  store float %8, ptr addrspace(3) %gep.3, align 4, !dbg !344, !tbaa !242, !noalias !345
-    #dbg_value(i32 32, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !338)
-  fence syncscope("workgroup") release, !dbg !348, !mmra !173
-  tail call void @llvm.amdgcn.s.barrier(), !dbg !348, !noalias !345
-  fence syncscope("workgroup") acquire, !dbg !348, !mmra !173
-    #dbg_value(i32 0, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
+  %invariant.gep = getelementptr inbounds nuw float, ptr addrspace(3) %4, i32 %0, !dbg !335
+    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+    #dbg_value(i32 0, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+  %mul3.i = mul i32 %add.i, %size, !dbg !336
+  %add5.i = add i32 %add4.i, %mul3.i, !dbg !338
+  %idxprom.i = zext i32 %add5.i to i64, !dbg !339
+  %arrayidx.i = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i, !dbg !339
+  %5 = load float, ptr addrspace(1) %arrayidx.i, align 4, !dbg !339, !tbaa !270, !alias.scope !320, !noalias !324, !amdgpu.noclobber !165
+  store float %5, ptr addrspace(3) %invariant.gep, align 4, !dbg !340, !tbaa !270, !noalias !341
+    #dbg_value(i32 8, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+  %add2.i.1 = add i32 %add.i, 8, !dbg !342
+  %mul3.i.1 = mul i32 %add2.i.1, %size, !dbg !336
+  %add5.i.1 = add i32 %add4.i, %mul3.i.1, !dbg !338
+  %idxprom.i.1 = zext i32 %add5.i.1 to i64, !dbg !339
+  %arrayidx.i.1 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.1, !dbg !339
+  %6 = load float, ptr addrspace(1) %arrayidx.i.1, align 4, !dbg !339, !tbaa !270, !alias.scope !320, !noalias !324, !amdgpu.noclobber !165
+  %gep.1 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 1024, !dbg !343
+  store float %6, ptr addrspace(3) %gep.1, align 4, !dbg !340, !tbaa !270, !noalias !341
+    #dbg_value(i32 16, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+  %add2.i.2 = add i32 %add.i, 16, !dbg !342
+  %mul3.i.2 = mul i32 %add2.i.2, %size, !dbg !336
+  %add5.i.2 = add i32 %add4.i, %mul3.i.2, !dbg !338
+  %idxprom.i.2 = zext i32 %add5.i.2 to i64, !dbg !339
+  %arrayidx.i.2 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.2, !dbg !339
+  %7 = load float, ptr addrspace(1) %arrayidx.i.2, align 4, !dbg !339, !tbaa !270, !alias.scope !320, !noalias !324, !amdgpu.noclobber !165
+  %gep.2 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 2048, !dbg !343
+  store float %7, ptr addrspace(3) %gep.2, align 4, !dbg !340, !tbaa !270, !noalias !341
+    #dbg_value(i32 24, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+  %add2.i.3 = add i32 %add.i, 24, !dbg !342
+  %mul3.i.3 = mul i32 %add2.i.3, %size, !dbg !336
+  %add5.i.3 = add i32 %add4.i, %mul3.i.3, !dbg !338
+  %idxprom.i.3 = zext i32 %add5.i.3 to i64, !dbg !339
+  %arrayidx.i.3 = getelementptr inbounds nuw float, ptr addrspace(1) %in, i64 %idxprom.i.3, !dbg !339
+  %8 = load float, ptr addrspace(1) %arrayidx.i.3, align 4, !dbg !339, !tbaa !270, !alias.scope !320, !noalias !324, !amdgpu.noclobber !165
+  %gep.3 = getelementptr inbounds nuw i8, ptr addrspace(3) %invariant.gep, i32 3072, !dbg !343
+  store float %8, ptr addrspace(3) %gep.3, align 4, !dbg !340, !tbaa !270, !noalias !341
+    #dbg_value(i32 32, !74, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !334)
+  fence syncscope("workgroup") release, !dbg !344, !mmra !173
+  tail call void @llvm.amdgcn.s.barrier(), !dbg !344, !noalias !341
+  fence syncscope("workgroup") acquire, !dbg !344, !mmra !173
+    #dbg_value(i32 0, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
   %arrayidx18.i = getelementptr inbounds nuw [32 x float], ptr addrspace(3) @transpose.tile, i32 %0
   %9 = getelementptr inbounds nuw float, ptr addrspace(3) %arrayidx18.i, i32 %1
   %add22.i = add i32 %mul.i, %1
   %add25.i = add i32 %mul1.i, %0
-    #dbg_value(i32 0, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
-  %10 = load float, ptr addrspace(3) %9, align 4, !dbg !350, !tbaa !242, !noalias !345
-  %mul24.i = mul i32 %add22.i, %size, !dbg !352
-  %add26.i = add i32 %add25.i, %mul24.i, !dbg !353
-  %idxprom27.i = zext i32 %add26.i to i64, !dbg !354
-  %arrayidx28.i = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i, !dbg !354
-  store float %10, ptr addrspace(1) %arrayidx28.i, align 4, !dbg !355, !tbaa !242, !alias.scope !328, !noalias !324
-    #dbg_value(i32 8, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
-  %arrayidx21.i.1 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 32, !dbg !350
-  %11 = load float, ptr addrspace(3) %arrayidx21.i.1, align 4, !dbg !350, !tbaa !242, !noalias !345
-  %add23.i.1 = add i32 %add22.i, 8, !dbg !356
-  %mul24.i.1 = mul i32 %add23.i.1, %size, !dbg !352
-  %add26.i.1 = add i32 %add25.i, %mul24.i.1, !dbg !353
-  %idxprom27.i.1 = zext i32 %add26.i.1 to i64, !dbg !354
-  %arrayidx28.i.1 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.1, !dbg !354
-  store float %11, ptr addrspace(1) %arrayidx28.i.1, align 4, !dbg !355, !tbaa !242, !alias.scope !328, !noalias !324
-    #dbg_value(i32 16, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
-  %arrayidx21.i.2 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 64, !dbg !350
-  %12 = load float, ptr addrspace(3) %arrayidx21.i.2, align 4, !dbg !350, !tbaa !242, !noalias !345
-  %add23.i.2 = add i32 %add22.i, 16, !dbg !356
-  %mul24.i.2 = mul i32 %add23.i.2, %size, !dbg !352
-  %add26.i.2 = add i32 %add25.i, %mul24.i.2, !dbg !353
-  %idxprom27.i.2 = zext i32 %add26.i.2 to i64, !dbg !354
-  %arrayidx28.i.2 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.2, !dbg !354
-  store float %12, ptr addrspace(1) %arrayidx28.i.2, align 4, !dbg !355, !tbaa !242, !alias.scope !328, !noalias !324
-    #dbg_value(i32 24, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
-  %arrayidx21.i.3 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 96, !dbg !350
-  %13 = load float, ptr addrspace(3) %arrayidx21.i.3, align 4, !dbg !350, !tbaa !242, !noalias !345
-  %add23.i.3 = add i32 %add22.i, 24, !dbg !356
-  %mul24.i.3 = mul i32 %add23.i.3, %size, !dbg !352
-  %add26.i.3 = add i32 %add25.i, %mul24.i.3, !dbg !353
-  %idxprom27.i.3 = zext i32 %add26.i.3 to i64, !dbg !354
-  %arrayidx28.i.3 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.3, !dbg !354
-  store float %13, ptr addrspace(1) %arrayidx28.i.3, align 4, !dbg !355, !tbaa !242, !alias.scope !328, !noalias !324
-    #dbg_value(i32 32, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !349)
-  ret void, !dbg !357
+    #dbg_value(i32 0, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
+  %10 = load float, ptr addrspace(3) %9, align 4, !dbg !346, !tbaa !270, !noalias !341
+  %mul24.i = mul i32 %add22.i, %size, !dbg !348
+  %add26.i = add i32 %add25.i, %mul24.i, !dbg !349
+  %idxprom27.i = zext i32 %add26.i to i64, !dbg !350
+  %arrayidx28.i = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i, !dbg !350
+  store float %10, ptr addrspace(1) %arrayidx28.i, align 4, !dbg !351, !tbaa !270, !alias.scope !324, !noalias !320
+    #dbg_value(i32 8, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
+  %arrayidx21.i.1 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 32, !dbg !346
+  %11 = load float, ptr addrspace(3) %arrayidx21.i.1, align 4, !dbg !346, !tbaa !270, !noalias !341
+  %add23.i.1 = add i32 %add22.i, 8, !dbg !352
+  %mul24.i.1 = mul i32 %add23.i.1, %size, !dbg !348
+  %add26.i.1 = add i32 %add25.i, %mul24.i.1, !dbg !349
+  %idxprom27.i.1 = zext i32 %add26.i.1 to i64, !dbg !350
+  %arrayidx28.i.1 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.1, !dbg !350
+  store float %11, ptr addrspace(1) %arrayidx28.i.1, align 4, !dbg !351, !tbaa !270, !alias.scope !324, !noalias !320
+    #dbg_value(i32 16, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
+  %arrayidx21.i.2 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 64, !dbg !346
+  %12 = load float, ptr addrspace(3) %arrayidx21.i.2, align 4, !dbg !346, !tbaa !270, !noalias !341
+  %add23.i.2 = add i32 %add22.i, 16, !dbg !352
+  %mul24.i.2 = mul i32 %add23.i.2, %size, !dbg !348
+  %add26.i.2 = add i32 %add25.i, %mul24.i.2, !dbg !349
+  %idxprom27.i.2 = zext i32 %add26.i.2 to i64, !dbg !350
+  %arrayidx28.i.2 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.2, !dbg !350
+  store float %12, ptr addrspace(1) %arrayidx28.i.2, align 4, !dbg !351, !tbaa !270, !alias.scope !324, !noalias !320
+    #dbg_value(i32 24, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
+  %arrayidx21.i.3 = getelementptr inbounds nuw i8, ptr addrspace(3) %9, i32 96, !dbg !346
+  %13 = load float, ptr addrspace(3) %arrayidx21.i.3, align 4, !dbg !346, !tbaa !270, !noalias !341
+  %add23.i.3 = add i32 %add22.i, 24, !dbg !352
+  %mul24.i.3 = mul i32 %add23.i.3, %size, !dbg !348
+  %add26.i.3 = add i32 %add25.i, %mul24.i.3, !dbg !349
+  %idxprom27.i.3 = zext i32 %add26.i.3 to i64, !dbg !350
+  %arrayidx28.i.3 = getelementptr inbounds nuw float, ptr addrspace(1) %out, i64 %idxprom27.i.3, !dbg !350
+  store float %13, ptr addrspace(1) %arrayidx28.i.3, align 4, !dbg !351, !tbaa !270, !alias.scope !324, !noalias !320
+    #dbg_value(i32 32, !76, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !345)
+  ret void, !dbg !353
+}
+
+; Function Attrs: nofree norecurse nosync nounwind memory(argmem: readwrite, inaccessiblemem: readwrite)
+define protected amdgpu_kernel void @vote(ptr addrspace(1) noalias noundef readonly align 1 captures(none) %ballots, ptr addrspace(1) noalias noundef writeonly align 1 captures(none) %winners, i32 noundef %samples, i32 noundef %trees) local_unnamed_addr #1 !dbg !354 !kernel_arg_addr_space !370 !kernel_arg_access_qual !122 !kernel_arg_type !371 !kernel_arg_base_type !371 !kernel_arg_type_qual !372 !reqd_work_group_size !203 {
+entry:
+  %counts.i = alloca [64 x i32], align 4, addrspace(5)
+    #dbg_value(ptr addrspace(1) %ballots, !366, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !373)
+    #dbg_value(ptr addrspace(1) %winners, !367, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !373)
+    #dbg_value(i32 %samples, !368, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !373)
+    #dbg_value(i32 %trees, !369, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !373)
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !374), !dbg !377
+  tail call void @llvm.experimental.noalias.scope.decl(metadata !378), !dbg !377
+    #dbg_value(ptr addrspace(1) %ballots, !380, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(ptr addrspace(1) %winners, !383, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 %samples, !384, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 %trees, !385, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+  %0 = tail call i32 @llvm.amdgcn.workgroup.id.x(), !dbg !400
+  %mul.i = shl i32 %0, 8, !dbg !401
+  %1 = tail call i32 @llvm.amdgcn.workitem.id.x(), !dbg !402
+  %add.i = add i32 %mul.i, %1, !dbg !403
+    #dbg_value(i32 %add.i, !386, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %counts.i) #10, !dbg !404, !noalias !405
+    #dbg_declare(ptr addrspace(5) %counts.i, !387, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !406)
+  call void @llvm.memset.p5.i64(ptr addrspace(5) noundef align 4 dereferenceable(256) %counts.i, i8 0, i64 256, i1 false), !dbg !406, !noalias !405
+    #dbg_value(i32 0, !391, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 0, !392, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 0, !393, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !407)
+  %cmp.i1.not = icmp eq i32 %trees, 0, !dbg !408
+  br i1 %cmp.i1.not, label %__clang_ocl_kern_imp_vote.exit, label %for.body.i, !dbg !409
+
+for.body.i:                                       ; preds = %for.body.i, %entry
+  %winner.0.i4 = phi i32 [ %spec.select18.i, %for.body.i ], [ 0, %entry ]
+  %tree.0.i3 = phi i32 [ %inc9.i, %for.body.i ], [ 0, %entry ]
+  %most.0.i2 = phi i32 [ %spec.select.i, %for.body.i ], [ 0, %entry ]
+    #dbg_value(i32 %winner.0.i4, !391, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 %tree.0.i3, !393, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !407)
+    #dbg_value(i32 %most.0.i2, !392, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+  %mul1.i = mul i32 %tree.0.i3, %samples, !dbg !410
+  %add2.i = add i32 %mul1.i, %add.i, !dbg !411
+  %idxprom.i = zext i32 %add2.i to i64, !dbg !412
+  %arrayidx.i = getelementptr inbounds nuw i8, ptr addrspace(1) %ballots, i64 %idxprom.i, !dbg !412
+  %2 = load i8, ptr addrspace(1) %arrayidx.i, align 1, !dbg !412, !tbaa !156, !alias.scope !374, !noalias !378, !amdgpu.noclobber !165
+  %3 = and i8 %2, 63, !dbg !413
+    #dbg_value(i8 %3, !395, !DIExpression(DW_OP_LLVM_convert, 8, DW_ATE_unsigned, DW_OP_LLVM_convert, 32, DW_ATE_unsigned, DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef, DW_OP_stack_value), !414)
+  %4 = zext nneg i8 %3 to i32, !dbg !415
+  %arrayidx4.i = getelementptr inbounds nuw i32, ptr addrspace(5) %counts.i, i32 %4, !dbg !415
+  %5 = load i32, ptr addrspace(5) %arrayidx4.i, align 4, !dbg !417, !tbaa !111, !noalias !405
+  %inc.i = add i32 %5, 1, !dbg !417
+  store i32 %inc.i, ptr addrspace(5) %arrayidx4.i, align 4, !dbg !417, !tbaa !111, !noalias !405
+  %cmp5.i = icmp ugt i32 %inc.i, %most.0.i2, !dbg !418
+  %spec.select.i = tail call i32 @llvm.umax.i32(i32 %inc.i, i32 %most.0.i2), !dbg !418
+  %spec.select18.i = select i1 %cmp5.i, i32 %4, i32 %winner.0.i4, !dbg !418
+    #dbg_value(i32 %spec.select18.i, !391, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+    #dbg_value(i32 %spec.select.i, !392, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !398)
+  %inc9.i = add nuw i32 %tree.0.i3, 1, !dbg !419
+    #dbg_value(i32 %inc9.i, !393, !DIExpression(DW_OP_constu, 5, DW_OP_swap, DW_OP_xderef), !407)
+  %exitcond.not = icmp eq i32 %inc9.i, %trees, !dbg !408
+  br i1 %exitcond.not, label %__clang_ocl_kern_imp_vote.exit.loopexit, label %for.body.i, !dbg !409, !llvm.loop !420
+
+__clang_ocl_kern_imp_vote.exit.loopexit:          ; preds = %for.body.i
+  %6 = trunc nuw nsw i32 %spec.select18.i to i8, !dbg !422
+  br label %__clang_ocl_kern_imp_vote.exit, !dbg !422
+
+__clang_ocl_kern_imp_vote.exit:                   ; preds = %__clang_ocl_kern_imp_vote.exit.loopexit, %entry
+  %winner.0.i.lcssa = phi i8 [ 0, %entry ], [ %6, %__clang_ocl_kern_imp_vote.exit.loopexit ], !dbg !398
+  %idxprom11.i = zext i32 %add.i to i64, !dbg !423
+  %arrayidx12.i = getelementptr inbounds nuw i8, ptr addrspace(1) %winners, i64 %idxprom11.i, !dbg !423
+  store i8 %winner.0.i.lcssa, ptr addrspace(1) %arrayidx12.i, align 1, !dbg !424, !tbaa !156, !alias.scope !378, !noalias !374
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %counts.i) #10, !dbg !425, !noalias !405
+  ret void, !dbg !426
 }
 
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
@@ -1202,30 +1033,38 @@ declare noundef i32 @llvm.amdgcn.workgroup.id.x() #5
 ; Function Attrs: nocallback nofree nosync nounwind speculatable willreturn memory(none)
 declare noundef i32 @llvm.amdgcn.workgroup.id.y() #5
 
+; Function Attrs: nocallback nofree nounwind willreturn memory(argmem: write)
+declare void @llvm.memset.p5.i64(ptr addrspace(5) writeonly captures(none), i8, i64, i1 immarg) #6
+
 ; Function Attrs: convergent nocallback nofree nounwind willreturn
-declare void @llvm.amdgcn.s.barrier() #6
+declare void @llvm.amdgcn.s.barrier() #7
 
 ; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>) #7
+declare <4 x float> @llvm.fmuladd.v4f32(<4 x float>, <4 x float>, <4 x float>) #8
 
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
 declare void @llvm.lifetime.end.p5(ptr addrspace(5) captures(none)) #4
 
 ; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-declare float @llvm.fmuladd.f32(float, float, float) #7
+declare float @llvm.fmuladd.f32(float, float, float) #8
 
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite)
-declare void @llvm.experimental.noalias.scope.decl(metadata) #8
+declare void @llvm.experimental.noalias.scope.decl(metadata) #9
+
+; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
+declare i32 @llvm.umax.i32(i32, i32) #8
 
 attributes #0 = { convergent nofree norecurse nounwind "amdgpu-flat-work-group-size"="256,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx900" "target-features"="+16-bit-insts,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dpp,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="true" }
-attributes #1 = { nofree norecurse nosync nounwind memory(write, argmem: readwrite, inaccessiblemem: readwrite, target_mem0: none, target_mem1: none) "amdgpu-flat-work-group-size"="256,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx900" "target-features"="+16-bit-insts,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dpp,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="true" }
+attributes #1 = { nofree norecurse nosync nounwind memory(argmem: readwrite, inaccessiblemem: readwrite) "amdgpu-flat-work-group-size"="256,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx900" "target-features"="+16-bit-insts,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dpp,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="true" }
 attributes #2 = { convergent mustprogress nofree norecurse nounwind willreturn "amdgpu-flat-work-group-size"="256,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx900" "target-features"="+16-bit-insts,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dpp,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="true" }
 attributes #3 = { convergent mustprogress nofree norecurse nounwind willreturn "amdgpu-flat-work-group-size"="256,256" "amdgpu-no-cluster-id-x" "amdgpu-no-cluster-id-y" "amdgpu-no-cluster-id-z" "amdgpu-no-completion-action" "amdgpu-no-default-queue" "amdgpu-no-dispatch-id" "amdgpu-no-dispatch-ptr" "amdgpu-no-flat-scratch-init" "amdgpu-no-heap-ptr" "amdgpu-no-hostcall-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-lds-kernel-id" "amdgpu-no-multigrid-sync-arg" "amdgpu-no-queue-ptr" "amdgpu-no-workgroup-id-x" "amdgpu-no-workgroup-id-z" "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-z" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="gfx900" "target-features"="+16-bit-insts,+ci-insts,+cube-insts,+cvt-pknorm-vop2-insts,+dpp,+gfx8-insts,+gfx9-insts,+lerp-inst,+qsad-insts,+s-memrealtime,+s-memtime-inst,+sad-insts,+wavefrontsize64" "uniform-work-group-size"="true" }
 attributes #4 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
 attributes #5 = { nocallback nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #6 = { convergent nocallback nofree nounwind willreturn }
-attributes #7 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
-attributes #8 = { nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite) }
+attributes #6 = { nocallback nofree nounwind willreturn memory(argmem: write) }
+attributes #7 = { convergent nocallback nofree nounwind willreturn }
+attributes #8 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
+attributes #9 = { nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite) }
+attributes #10 = { nounwind }
 
 !llvm.dbg.cu = !{!19}
 !llvm.module.flags = !{!105, !106, !107, !108, !109}
@@ -1252,7 +1091,7 @@ attributes #8 = { nocallback nofree nosync nounwind willreturn memory(inaccessib
 !17 = !DIDerivedType(tag: DW_TAG_typedef, name: "uint", file: !10, line: 38, baseType: !18)
 !18 = !DIBasicType(name: "unsigned int", size: 32, encoding: DW_ATE_unsigned)
 !19 = distinct !DICompileUnit(language: DW_LANG_OpenCL, file: !20, isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug, globals: !21, splitDebugInlining: false, nameTableKind: None)
-!20 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "ea252bbaa55783126a668a457b6face9")
+!20 = !DIFile(filename: "-", directory: ".", checksumkind: CSK_MD5, checksum: "0d28c532e221d12da9b2a3a0f6a8175a")
 !21 = !{!0, !22, !27, !33, !38, !60}
 !22 = !DIGlobalVariableExpression(var: !23, expr: !DIExpression(DW_OP_constu, 3, DW_OP_swap, DW_OP_xderef))
 !23 = distinct !DIGlobalVariable(name: "b_tile", scope: !2, file: !3, line: 6, type: !24, isLocal: true, isDefinition: true)
@@ -1423,7 +1262,7 @@ attributes #8 = { nocallback nofree nosync nounwind willreturn memory(inaccessib
 !188 = distinct !{!188, !148, !189}
 !189 = !DILocation(line: 24, column: 5, scope: !94, inlinedAt: !137)
 !190 = distinct !DISubprogram(name: "nearest", scope: !191, file: !191, line: 5, type: !192, scopeLine: 5, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !194)
-!191 = !DIFile(filename: "./examples/kernels/nearest.cl", directory: ".", checksumkind: CSK_MD5, checksum: "f3bde9adc2f4557f93e620a1835d5aad")
+!191 = !DIFile(filename: "./examples/kernels/nearest.cl", directory: ".", checksumkind: CSK_MD5, checksum: "41eee3f2ca31b4140f8b5457c5731cfd")
 !192 = !DISubroutineType(cc: DW_CC_LLVM_DeviceKernel, types: !193)
 !193 = !{null, !6, !47, !17}
 !194 = !{!195, !196, !197}
@@ -1445,148 +1284,217 @@ attributes #8 = { nocallback nofree nosync nounwind willreturn memory(inaccessib
 !210 = distinct !{!210, !207, !"__clang_ocl_kern_imp_nearest: %radius"}
 !211 = !DILocalVariable(name: "points", arg: 1, scope: !212, file: !191, line: 5, type: !6)
 !212 = distinct !DISubprogram(name: "nearest", linkageName: "__clang_ocl_kern_imp_nearest", scope: !191, file: !191, line: 5, type: !192, scopeLine: 5, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !213)
-!213 = !{!211, !214, !215, !216, !217, !218, !222, !224, !226, !229, !230}
+!213 = !{!211, !214, !215, !216, !217, !218, !221, !222, !223, !225, !227, !230, !231}
 !214 = !DILocalVariable(name: "radius", arg: 2, scope: !212, file: !191, line: 5, type: !47)
 !215 = !DILocalVariable(name: "count", arg: 3, scope: !212, file: !191, line: 5, type: !17)
 !216 = !DILocalVariable(name: "index", scope: !212, file: !191, line: 6, type: !53)
 !217 = !DILocalVariable(name: "query", scope: !212, file: !191, line: 7, type: !8)
 !218 = !DILocalVariable(name: "best", scope: !212, file: !191, line: 8, type: !219)
-!219 = !DICompositeType(tag: DW_TAG_array_type, baseType: !12, size: 1280, elements: !220)
-!220 = !{!221}
-!221 = !DISubrange(count: 40)
-!222 = !DILocalVariable(name: "slot", scope: !223, file: !191, line: 10, type: !17)
-!223 = distinct !DILexicalBlock(scope: !212, file: !191, line: 10, column: 5)
-!224 = !DILocalVariable(name: "other", scope: !225, file: !191, line: 12, type: !17)
-!225 = distinct !DILexicalBlock(scope: !212, file: !191, line: 12, column: 5)
-!226 = !DILocalVariable(name: "offset", scope: !227, file: !191, line: 13, type: !8)
-!227 = distinct !DILexicalBlock(scope: !228, file: !191, line: 12, column: 50)
-!228 = distinct !DILexicalBlock(scope: !225, file: !191, line: 12, column: 5)
-!229 = !DILocalVariable(name: "distance", scope: !227, file: !191, line: 14, type: !46)
-!230 = !DILocalVariable(name: "slot", scope: !227, file: !191, line: 17, type: !17)
-!231 = !DILocation(line: 0, scope: !212, inlinedAt: !232)
-!232 = distinct !DILocation(line: 5, column: 95, scope: !190)
-!233 = !DILocation(line: 6, column: 24, scope: !212, inlinedAt: !232)
-!234 = !DILocation(line: 6, column: 40, scope: !212, inlinedAt: !232)
-!235 = !DILocation(line: 6, column: 48, scope: !212, inlinedAt: !232)
-!236 = !DILocation(line: 6, column: 46, scope: !212, inlinedAt: !232)
-!237 = !DILocation(line: 7, column: 26, scope: !212, inlinedAt: !232)
-!238 = !DILocation(line: 8, column: 5, scope: !212, inlinedAt: !232)
-!239 = !DILocation(line: 0, scope: !223, inlinedAt: !232)
-!240 = !DILocation(line: 11, column: 20, scope: !241, inlinedAt: !232)
-!241 = distinct !DILexicalBlock(scope: !223, file: !191, line: 10, column: 5)
-!242 = !{!243, !243, i64 0}
-!243 = !{!"float", !113, i64 0}
-!244 = !{!206, !210}
-!245 = !DILocation(line: 0, scope: !225, inlinedAt: !232)
-!246 = !DILocation(line: 12, column: 32, scope: !228, inlinedAt: !232)
-!247 = !DILocation(line: 12, column: 5, scope: !225, inlinedAt: !232)
-!248 = !DILocation(line: 13, column: 31, scope: !227, inlinedAt: !232)
-!249 = !DILocation(line: 13, column: 45, scope: !227, inlinedAt: !232)
-!250 = !DILocation(line: 0, scope: !227, inlinedAt: !232)
-!251 = !DILocation(line: 14, column: 32, scope: !227, inlinedAt: !232)
-!252 = !DILocation(line: 14, column: 54, scope: !227, inlinedAt: !232)
-!253 = !DILocation(line: 14, column: 63, scope: !227, inlinedAt: !232)
-!254 = !DILocation(line: 14, column: 52, scope: !227, inlinedAt: !232)
-!255 = !DILocation(line: 14, column: 76, scope: !227, inlinedAt: !232)
-!256 = !DILocation(line: 14, column: 74, scope: !227, inlinedAt: !232)
-!257 = !DILocation(line: 15, column: 19, scope: !258, inlinedAt: !232)
-!258 = distinct !DILexicalBlock(scope: !227, file: !191, line: 15, column: 13)
-!259 = !DILocation(line: 15, column: 28, scope: !258, inlinedAt: !232)
-!260 = !DILocation(line: 18, column: 28, scope: !261, inlinedAt: !232)
-!261 = distinct !DILexicalBlock(scope: !262, file: !191, line: 18, column: 9)
-!262 = distinct !DILexicalBlock(scope: !227, file: !191, line: 18, column: 9)
-!263 = !DILocation(line: 18, column: 43, scope: !261, inlinedAt: !232)
-!264 = !DILocation(line: 18, column: 9, scope: !262, inlinedAt: !232)
-!265 = !DILocation(line: 19, column: 24, scope: !261, inlinedAt: !232)
-!266 = !DILocation(line: 18, column: 25, scope: !261, inlinedAt: !232)
-!267 = !DILocation(line: 20, column: 20, scope: !227, inlinedAt: !232)
-!268 = !DILocation(line: 21, column: 5, scope: !228, inlinedAt: !232)
-!269 = !DILocation(line: 12, column: 46, scope: !228, inlinedAt: !232)
-!270 = distinct !{!270, !247, !271}
-!271 = !DILocation(line: 21, column: 5, scope: !225, inlinedAt: !232)
-!272 = !DILocation(line: 22, column: 21, scope: !212, inlinedAt: !232)
-!273 = !DILocation(line: 22, column: 5, scope: !212, inlinedAt: !232)
-!274 = !DILocation(line: 22, column: 19, scope: !212, inlinedAt: !232)
-!275 = !DILocation(line: 23, column: 1, scope: !212, inlinedAt: !232)
-!276 = !DILocation(line: 23, column: 1, scope: !190)
-!277 = distinct !DISubprogram(name: "reduce", scope: !41, file: !41, line: 3, type: !42, scopeLine: 3, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !278)
-!278 = !{!279, !280}
-!279 = !DILocalVariable(name: "values", arg: 1, scope: !277, file: !41, line: 3, type: !44)
-!280 = !DILocalVariable(name: "sums", arg: 2, scope: !277, file: !41, line: 3, type: !47)
-!281 = !{i32 1, i32 1}
-!282 = !{!"none", !"none"}
-!283 = !{!"float*", !"float*"}
-!284 = !{!"restrict const", !"restrict"}
-!285 = !DILocation(line: 0, scope: !277)
+!219 = !DICompositeType(tag: DW_TAG_array_type, baseType: !12, size: 1024, elements: !220)
+!220 = !{!80}
+!221 = !DILocalVariable(name: "limit", scope: !212, file: !191, line: 9, type: !12)
+!222 = !DILocalVariable(name: "worst", scope: !212, file: !191, line: 10, type: !17)
+!223 = !DILocalVariable(name: "slot", scope: !224, file: !191, line: 12, type: !17)
+!224 = distinct !DILexicalBlock(scope: !212, file: !191, line: 12, column: 5)
+!225 = !DILocalVariable(name: "other", scope: !226, file: !191, line: 14, type: !17)
+!226 = distinct !DILexicalBlock(scope: !212, file: !191, line: 14, column: 5)
+!227 = !DILocalVariable(name: "offset", scope: !228, file: !191, line: 15, type: !8)
+!228 = distinct !DILexicalBlock(scope: !229, file: !191, line: 14, column: 50)
+!229 = distinct !DILexicalBlock(scope: !226, file: !191, line: 14, column: 5)
+!230 = !DILocalVariable(name: "distance", scope: !228, file: !191, line: 16, type: !46)
+!231 = !DILocalVariable(name: "slot", scope: !232, file: !191, line: 20, type: !17)
+!232 = distinct !DILexicalBlock(scope: !228, file: !191, line: 20, column: 9)
+!233 = !DILocation(line: 0, scope: !212, inlinedAt: !234)
+!234 = distinct !DILocation(line: 5, column: 95, scope: !190)
+!235 = !DILocation(line: 6, column: 24, scope: !212, inlinedAt: !234)
+!236 = !DILocation(line: 6, column: 40, scope: !212, inlinedAt: !234)
+!237 = !DILocation(line: 6, column: 48, scope: !212, inlinedAt: !234)
+!238 = !DILocation(line: 6, column: 46, scope: !212, inlinedAt: !234)
+!239 = !DILocation(line: 7, column: 26, scope: !212, inlinedAt: !234)
+!240 = !DILocation(line: 8, column: 11, scope: !212, inlinedAt: !234)
+!241 = !DILocation(line: 0, scope: !226, inlinedAt: !234)
+!242 = !DILocation(line: 14, column: 32, scope: !229, inlinedAt: !234)
+!243 = !DILocation(line: 14, column: 5, scope: !226, inlinedAt: !234)
+!244 = !DILocation(line: 15, column: 31, scope: !228, inlinedAt: !234)
+!245 = !DILocation(line: 15, column: 45, scope: !228, inlinedAt: !234)
+!246 = !DILocation(line: 0, scope: !228, inlinedAt: !234)
+!247 = !DILocation(line: 16, column: 32, scope: !228, inlinedAt: !234)
+!248 = !DILocation(line: 16, column: 54, scope: !228, inlinedAt: !234)
+!249 = !DILocation(line: 16, column: 63, scope: !228, inlinedAt: !234)
+!250 = !DILocation(line: 16, column: 52, scope: !228, inlinedAt: !234)
+!251 = !DILocation(line: 16, column: 76, scope: !228, inlinedAt: !234)
+!252 = !DILocation(line: 16, column: 74, scope: !228, inlinedAt: !234)
+!253 = !DILocation(line: 17, column: 19, scope: !254, inlinedAt: !234)
+!254 = distinct !DILexicalBlock(scope: !228, file: !191, line: 17, column: 13)
+!255 = !DILocation(line: 17, column: 28, scope: !254, inlinedAt: !234)
+!256 = !DILocation(line: 19, column: 21, scope: !228, inlinedAt: !234)
+!257 = !DILocation(line: 0, scope: !232, inlinedAt: !234)
+!258 = !DILocation(line: 21, column: 21, scope: !259, inlinedAt: !234)
+!259 = distinct !DILexicalBlock(scope: !260, file: !191, line: 20, column: 47)
+!260 = distinct !DILexicalBlock(scope: !232, file: !191, line: 20, column: 9)
+!261 = !DILocation(line: 21, column: 32, scope: !259, inlinedAt: !234)
+!262 = !DILocation(line: 22, column: 21, scope: !259, inlinedAt: !234)
+!263 = !DILocation(line: 14, column: 46, scope: !229, inlinedAt: !234)
+!264 = !DILocation(line: 10, column: 10, scope: !212, inlinedAt: !234)
+!265 = distinct !{!265, !243, !266}
+!266 = !DILocation(line: 24, column: 5, scope: !226, inlinedAt: !234)
+!267 = !DILocation(line: 9, column: 11, scope: !212, inlinedAt: !234)
+!268 = !DILocation(line: 25, column: 5, scope: !212, inlinedAt: !234)
+!269 = !DILocation(line: 25, column: 19, scope: !212, inlinedAt: !234)
+!270 = !{!271, !271, i64 0}
+!271 = !{!"float", !113, i64 0}
+!272 = !DILocation(line: 26, column: 1, scope: !190)
+!273 = distinct !DISubprogram(name: "reduce", scope: !41, file: !41, line: 3, type: !42, scopeLine: 3, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !274)
+!274 = !{!275, !276}
+!275 = !DILocalVariable(name: "values", arg: 1, scope: !273, file: !41, line: 3, type: !44)
+!276 = !DILocalVariable(name: "sums", arg: 2, scope: !273, file: !41, line: 3, type: !47)
+!277 = !{i32 1, i32 1}
+!278 = !{!"none", !"none"}
+!279 = !{!"float*", !"float*"}
+!280 = !{!"restrict const", !"restrict"}
+!281 = !DILocation(line: 0, scope: !273)
+!282 = !{!283}
+!283 = distinct !{!283, !284, !"__clang_ocl_kern_imp_reduce: %values"}
+!284 = distinct !{!284, !"__clang_ocl_kern_imp_reduce"}
+!285 = !DILocation(line: 3, column: 79, scope: !273)
 !286 = !{!287}
-!287 = distinct !{!287, !288, !"__clang_ocl_kern_imp_reduce: %values"}
-!288 = distinct !{!288, !"__clang_ocl_kern_imp_reduce"}
-!289 = !DILocation(line: 3, column: 79, scope: !277)
-!290 = !{!291}
-!291 = distinct !{!291, !288, !"__clang_ocl_kern_imp_reduce: %sums"}
-!292 = !DILocation(line: 0, scope: !40, inlinedAt: !293)
-!293 = distinct !DILocation(line: 3, column: 79, scope: !277)
-!294 = !DILocation(line: 5, column: 23, scope: !40, inlinedAt: !293)
-!295 = !DILocation(line: 5, column: 48, scope: !40, inlinedAt: !293)
-!296 = !DILocation(line: 7, column: 34, scope: !40, inlinedAt: !293)
-!297 = !DILocation(line: 7, column: 40, scope: !40, inlinedAt: !293)
-!298 = !DILocation(line: 7, column: 21, scope: !40, inlinedAt: !293)
-!299 = !DILocation(line: 7, column: 5, scope: !40, inlinedAt: !293)
-!300 = !DILocation(line: 7, column: 19, scope: !40, inlinedAt: !293)
-!301 = !{!287, !291}
-!302 = !DILocation(line: 0, scope: !56, inlinedAt: !293)
-!303 = !DILocation(line: 9, column: 9, scope: !304, inlinedAt: !293)
-!304 = distinct !DILexicalBlock(scope: !305, file: !41, line: 8, column: 51)
-!305 = distinct !DILexicalBlock(scope: !56, file: !41, line: 8, column: 5)
-!306 = !DILocation(line: 10, column: 18, scope: !307, inlinedAt: !293)
-!307 = distinct !DILexicalBlock(scope: !304, file: !41, line: 10, column: 13)
-!308 = !DILocation(line: 11, column: 30, scope: !307, inlinedAt: !293)
-!309 = !DILocation(line: 11, column: 27, scope: !307, inlinedAt: !293)
-!310 = !DILocation(line: 11, column: 13, scope: !307, inlinedAt: !293)
-!311 = !DILocation(line: 14, column: 23, scope: !312, inlinedAt: !293)
-!312 = distinct !DILexicalBlock(scope: !40, file: !41, line: 13, column: 9)
-!313 = !DILocation(line: 14, column: 21, scope: !312, inlinedAt: !293)
-!314 = !DILocation(line: 14, column: 9, scope: !312, inlinedAt: !293)
-!315 = !DILocation(line: 15, column: 1, scope: !277)
-!316 = distinct !DISubprogram(name: "transpose", scope: !63, file: !63, line: 6, type: !64, scopeLine: 6, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !317)
-!317 = !{!318, !319, !320}
-!318 = !DILocalVariable(name: "in", arg: 1, scope: !316, file: !63, line: 6, type: !44)
-!319 = !DILocalVariable(name: "out", arg: 2, scope: !316, file: !63, line: 6, type: !47)
-!320 = !DILocalVariable(name: "size", arg: 3, scope: !316, file: !63, line: 6, type: !17)
-!321 = !{!"float*", !"float*", !"uint"}
-!322 = !{i32 32, i32 8, i32 1}
-!323 = !DILocation(line: 0, scope: !316)
+!287 = distinct !{!287, !284, !"__clang_ocl_kern_imp_reduce: %sums"}
+!288 = !DILocation(line: 0, scope: !40, inlinedAt: !289)
+!289 = distinct !DILocation(line: 3, column: 79, scope: !273)
+!290 = !DILocation(line: 5, column: 23, scope: !40, inlinedAt: !289)
+!291 = !DILocation(line: 5, column: 48, scope: !40, inlinedAt: !289)
+!292 = !DILocation(line: 7, column: 34, scope: !40, inlinedAt: !289)
+!293 = !DILocation(line: 7, column: 40, scope: !40, inlinedAt: !289)
+!294 = !DILocation(line: 7, column: 21, scope: !40, inlinedAt: !289)
+!295 = !DILocation(line: 7, column: 5, scope: !40, inlinedAt: !289)
+!296 = !DILocation(line: 7, column: 19, scope: !40, inlinedAt: !289)
+!297 = !{!283, !287}
+!298 = !DILocation(line: 0, scope: !56, inlinedAt: !289)
+!299 = !DILocation(line: 9, column: 9, scope: !300, inlinedAt: !289)
+!300 = distinct !DILexicalBlock(scope: !301, file: !41, line: 8, column: 51)
+!301 = distinct !DILexicalBlock(scope: !56, file: !41, line: 8, column: 5)
+!302 = !DILocation(line: 10, column: 18, scope: !303, inlinedAt: !289)
+!303 = distinct !DILexicalBlock(scope: !300, file: !41, line: 10, column: 13)
+!304 = !DILocation(line: 11, column: 30, scope: !303, inlinedAt: !289)
+!305 = !DILocation(line: 11, column: 27, scope: !303, inlinedAt: !289)
+!306 = !DILocation(line: 11, column: 13, scope: !303, inlinedAt: !289)
+!307 = !DILocation(line: 14, column: 23, scope: !308, inlinedAt: !289)
+!308 = distinct !DILexicalBlock(scope: !40, file: !41, line: 13, column: 9)
+!309 = !DILocation(line: 14, column: 21, scope: !308, inlinedAt: !289)
+!310 = !DILocation(line: 14, column: 9, scope: !308, inlinedAt: !289)
+!311 = !DILocation(line: 15, column: 1, scope: !273)
+!312 = distinct !DISubprogram(name: "transpose", scope: !63, file: !63, line: 6, type: !64, scopeLine: 6, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !313)
+!313 = !{!314, !315, !316}
+!314 = !DILocalVariable(name: "in", arg: 1, scope: !312, file: !63, line: 6, type: !44)
+!315 = !DILocalVariable(name: "out", arg: 2, scope: !312, file: !63, line: 6, type: !47)
+!316 = !DILocalVariable(name: "size", arg: 3, scope: !312, file: !63, line: 6, type: !17)
+!317 = !{!"float*", !"float*", !"uint"}
+!318 = !{i32 32, i32 8, i32 1}
+!319 = !DILocation(line: 0, scope: !312)
+!320 = !{!321}
+!321 = distinct !{!321, !322, !"__clang_ocl_kern_imp_transpose: %in"}
+!322 = distinct !{!322, !"__clang_ocl_kern_imp_transpose"}
+!323 = !DILocation(line: 6, column: 88, scope: !312)
 !324 = !{!325}
-!325 = distinct !{!325, !326, !"__clang_ocl_kern_imp_transpose: %in"}
-!326 = distinct !{!326, !"__clang_ocl_kern_imp_transpose"}
-!327 = !DILocation(line: 6, column: 88, scope: !316)
-!328 = !{!329}
-!329 = distinct !{!329, !326, !"__clang_ocl_kern_imp_transpose: %out"}
-!330 = !DILocation(line: 0, scope: !62, inlinedAt: !331)
-!331 = distinct !DILocation(line: 6, column: 88, scope: !316)
-!332 = !DILocation(line: 8, column: 20, scope: !62, inlinedAt: !331)
-!333 = !DILocation(line: 8, column: 41, scope: !62, inlinedAt: !331)
-!334 = !DILocation(line: 9, column: 23, scope: !62, inlinedAt: !331)
-!335 = !DILocation(line: 9, column: 39, scope: !62, inlinedAt: !331)
-!336 = !DILocation(line: 9, column: 53, scope: !62, inlinedAt: !331)
-!337 = !DILocation(line: 9, column: 69, scope: !62, inlinedAt: !331)
-!338 = !DILocation(line: 0, scope: !75, inlinedAt: !331)
-!339 = !DILocation(line: 11, column: 10, scope: !75, inlinedAt: !331)
-!340 = !DILocation(line: 12, column: 47, scope: !341, inlinedAt: !331)
-!341 = distinct !DILexicalBlock(scope: !75, file: !63, line: 11, column: 5)
-!342 = !DILocation(line: 12, column: 61, scope: !341, inlinedAt: !331)
-!343 = !DILocation(line: 12, column: 28, scope: !341, inlinedAt: !331)
-!344 = !DILocation(line: 12, column: 26, scope: !341, inlinedAt: !331)
-!345 = !{!325, !329}
-!346 = !DILocation(line: 12, column: 40, scope: !341, inlinedAt: !331)
-!347 = !DILocation(line: 12, column: 9, scope: !341, inlinedAt: !331)
-!348 = !DILocation(line: 13, column: 5, scope: !62, inlinedAt: !331)
-!349 = !DILocation(line: 0, scope: !77, inlinedAt: !331)
-!350 = !DILocation(line: 16, column: 50, scope: !351, inlinedAt: !331)
-!351 = distinct !DILexicalBlock(scope: !77, file: !63, line: 15, column: 5)
-!352 = !DILocation(line: 16, column: 30, scope: !351, inlinedAt: !331)
-!353 = !DILocation(line: 16, column: 43, scope: !351, inlinedAt: !331)
-!354 = !DILocation(line: 16, column: 9, scope: !351, inlinedAt: !331)
-!355 = !DILocation(line: 16, column: 48, scope: !351, inlinedAt: !331)
-!356 = !DILocation(line: 16, column: 23, scope: !351, inlinedAt: !331)
-!357 = !DILocation(line: 17, column: 1, scope: !316)
+!325 = distinct !{!325, !322, !"__clang_ocl_kern_imp_transpose: %out"}
+!326 = !DILocation(line: 0, scope: !62, inlinedAt: !327)
+!327 = distinct !DILocation(line: 6, column: 88, scope: !312)
+!328 = !DILocation(line: 8, column: 20, scope: !62, inlinedAt: !327)
+!329 = !DILocation(line: 8, column: 41, scope: !62, inlinedAt: !327)
+!330 = !DILocation(line: 9, column: 23, scope: !62, inlinedAt: !327)
+!331 = !DILocation(line: 9, column: 39, scope: !62, inlinedAt: !327)
+!332 = !DILocation(line: 9, column: 53, scope: !62, inlinedAt: !327)
+!333 = !DILocation(line: 9, column: 69, scope: !62, inlinedAt: !327)
+!334 = !DILocation(line: 0, scope: !75, inlinedAt: !327)
+!335 = !DILocation(line: 11, column: 10, scope: !75, inlinedAt: !327)
+!336 = !DILocation(line: 12, column: 47, scope: !337, inlinedAt: !327)
+!337 = distinct !DILexicalBlock(scope: !75, file: !63, line: 11, column: 5)
+!338 = !DILocation(line: 12, column: 61, scope: !337, inlinedAt: !327)
+!339 = !DILocation(line: 12, column: 28, scope: !337, inlinedAt: !327)
+!340 = !DILocation(line: 12, column: 26, scope: !337, inlinedAt: !327)
+!341 = !{!321, !325}
+!342 = !DILocation(line: 12, column: 40, scope: !337, inlinedAt: !327)
+!343 = !DILocation(line: 12, column: 9, scope: !337, inlinedAt: !327)
+!344 = !DILocation(line: 13, column: 5, scope: !62, inlinedAt: !327)
+!345 = !DILocation(line: 0, scope: !77, inlinedAt: !327)
+!346 = !DILocation(line: 16, column: 50, scope: !347, inlinedAt: !327)
+!347 = distinct !DILexicalBlock(scope: !77, file: !63, line: 15, column: 5)
+!348 = !DILocation(line: 16, column: 30, scope: !347, inlinedAt: !327)
+!349 = !DILocation(line: 16, column: 43, scope: !347, inlinedAt: !327)
+!350 = !DILocation(line: 16, column: 9, scope: !347, inlinedAt: !327)
+!351 = !DILocation(line: 16, column: 48, scope: !347, inlinedAt: !327)
+!352 = !DILocation(line: 16, column: 23, scope: !347, inlinedAt: !327)
+!353 = !DILocation(line: 17, column: 1, scope: !312)
+!354 = distinct !DISubprogram(name: "vote", scope: !355, file: !355, line: 5, type: !356, scopeLine: 5, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !365)
+!355 = !DIFile(filename: "./examples/kernels/vote.cl", directory: ".", checksumkind: CSK_MD5, checksum: "9e46a74c49624986795f4cb77bdb6d6b")
+!356 = !DISubroutineType(cc: DW_CC_LLVM_DeviceKernel, types: !357)
+!357 = !{null, !358, !363, !17, !17}
+!358 = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: !359)
+!359 = !DIDerivedType(tag: DW_TAG_pointer_type, baseType: !360, size: 64)
+!360 = !DIDerivedType(tag: DW_TAG_const_type, baseType: !361)
+!361 = !DIDerivedType(tag: DW_TAG_typedef, name: "uchar", file: !10, line: 28, baseType: !362)
+!362 = !DIBasicType(name: "unsigned char", size: 8, encoding: DW_ATE_unsigned_char)
+!363 = !DIDerivedType(tag: DW_TAG_restrict_type, baseType: !364)
+!364 = !DIDerivedType(tag: DW_TAG_pointer_type, baseType: !361, size: 64)
+!365 = !{!366, !367, !368, !369}
+!366 = !DILocalVariable(name: "ballots", arg: 1, scope: !354, file: !355, line: 5, type: !358)
+!367 = !DILocalVariable(name: "winners", arg: 2, scope: !354, file: !355, line: 5, type: !363)
+!368 = !DILocalVariable(name: "samples", arg: 3, scope: !354, file: !355, line: 5, type: !17)
+!369 = !DILocalVariable(name: "trees", arg: 4, scope: !354, file: !355, line: 5, type: !17)
+!370 = !{i32 1, i32 1, i32 0, i32 0}
+!371 = !{!"uchar*", !"uchar*", !"uint", !"uint"}
+!372 = !{!"restrict const", !"restrict", !"", !""}
+!373 = !DILocation(line: 0, scope: !354)
+!374 = !{!375}
+!375 = distinct !{!375, !376, !"__clang_ocl_kern_imp_vote: %ballots"}
+!376 = distinct !{!376, !"__clang_ocl_kern_imp_vote"}
+!377 = !DILocation(line: 5, column: 107, scope: !354)
+!378 = !{!379}
+!379 = distinct !{!379, !376, !"__clang_ocl_kern_imp_vote: %winners"}
+!380 = !DILocalVariable(name: "ballots", arg: 1, scope: !381, file: !355, line: 5, type: !358)
+!381 = distinct !DISubprogram(name: "vote", linkageName: "__clang_ocl_kern_imp_vote", scope: !355, file: !355, line: 5, type: !356, scopeLine: 5, flags: DIFlagPrototyped | DIFlagAllCallsDescribed, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !19, retainedNodes: !382)
+!382 = !{!380, !383, !384, !385, !386, !387, !391, !392, !393, !395}
+!383 = !DILocalVariable(name: "winners", arg: 2, scope: !381, file: !355, line: 5, type: !363)
+!384 = !DILocalVariable(name: "samples", arg: 3, scope: !381, file: !355, line: 5, type: !17)
+!385 = !DILocalVariable(name: "trees", arg: 4, scope: !381, file: !355, line: 5, type: !17)
+!386 = !DILocalVariable(name: "sample", scope: !381, file: !355, line: 6, type: !53)
+!387 = !DILocalVariable(name: "counts", scope: !381, file: !355, line: 7, type: !388)
+!388 = !DICompositeType(tag: DW_TAG_array_type, baseType: !17, size: 2048, elements: !389)
+!389 = !{!390}
+!390 = !DISubrange(count: 64)
+!391 = !DILocalVariable(name: "winner", scope: !381, file: !355, line: 8, type: !17)
+!392 = !DILocalVariable(name: "most", scope: !381, file: !355, line: 8, type: !17)
+!393 = !DILocalVariable(name: "tree", scope: !394, file: !355, line: 10, type: !17)
+!394 = distinct !DILexicalBlock(scope: !381, file: !355, line: 10, column: 5)
+!395 = !DILocalVariable(name: "class", scope: !396, file: !355, line: 11, type: !53)
+!396 = distinct !DILexicalBlock(scope: !397, file: !355, line: 10, column: 47)
+!397 = distinct !DILexicalBlock(scope: !394, file: !355, line: 10, column: 5)
+!398 = !DILocation(line: 0, scope: !381, inlinedAt: !399)
+!399 = distinct !DILocation(line: 5, column: 107, scope: !354)
+!400 = !DILocation(line: 6, column: 25, scope: !381, inlinedAt: !399)
+!401 = !DILocation(line: 6, column: 41, scope: !381, inlinedAt: !399)
+!402 = !DILocation(line: 6, column: 49, scope: !381, inlinedAt: !399)
+!403 = !DILocation(line: 6, column: 47, scope: !381, inlinedAt: !399)
+!404 = !DILocation(line: 7, column: 5, scope: !381, inlinedAt: !399)
+!405 = !{!375, !379}
+!406 = !DILocation(line: 7, column: 10, scope: !381, inlinedAt: !399)
+!407 = !DILocation(line: 0, scope: !394, inlinedAt: !399)
+!408 = !DILocation(line: 10, column: 30, scope: !397, inlinedAt: !399)
+!409 = !DILocation(line: 10, column: 5, scope: !394, inlinedAt: !399)
+!410 = !DILocation(line: 11, column: 41, scope: !396, inlinedAt: !399)
+!411 = !DILocation(line: 11, column: 51, scope: !396, inlinedAt: !399)
+!412 = !DILocation(line: 11, column: 28, scope: !396, inlinedAt: !399)
+!413 = !DILocation(line: 11, column: 61, scope: !396, inlinedAt: !399)
+!414 = !DILocation(line: 0, scope: !396, inlinedAt: !399)
+!415 = !DILocation(line: 12, column: 15, scope: !416, inlinedAt: !399)
+!416 = distinct !DILexicalBlock(scope: !396, file: !355, line: 12, column: 13)
+!417 = !DILocation(line: 12, column: 13, scope: !416, inlinedAt: !399)
+!418 = !DILocation(line: 12, column: 29, scope: !416, inlinedAt: !399)
+!419 = !DILocation(line: 10, column: 43, scope: !397, inlinedAt: !399)
+!420 = distinct !{!420, !409, !421}
+!421 = !DILocation(line: 16, column: 5, scope: !394, inlinedAt: !399)
+!422 = !DILocation(line: 17, column: 23, scope: !381, inlinedAt: !399)
+!423 = !DILocation(line: 17, column: 5, scope: !381, inlinedAt: !399)
+!424 = !DILocation(line: 17, column: 21, scope: !381, inlinedAt: !399)
+!425 = !DILocation(line: 18, column: 1, scope: !381, inlinedAt: !399)
+!426 = !DILocation(line: 18, column: 1, scope: !354)

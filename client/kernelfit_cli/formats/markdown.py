@@ -4,7 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kernelfit_cli.abbreviation import abbreviate
-from kernelfit_cli.document import BankMap, Block, Code, Facts, Group, Heading, Paragraph, StepCharts, Table, as_cell
+from kernelfit_cli.document import (
+    BankMap,
+    Block,
+    Cell,
+    Code,
+    Facts,
+    Group,
+    Heading,
+    Paragraph,
+    StepCharts,
+    Table,
+    as_cell,
+)
 from kernelfit_cli.formats.charts import bank_lines, step_tables
 from kernelfit_cli.messages import printable
 
@@ -82,27 +94,30 @@ def _pieces(block: Block) -> Iterable[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    def line(texts: Iterable[str]) -> str:
-        return "| " + " | ".join(text.replace("|", r"\|") for text in texts) + " |"
-
+    named = [index for index, column in enumerate(table.columns) if column.kind == "name"]
     names = [name for column in table.columns for name in column.peers]
     for row in table.rows:
-        pairs = () if isinstance(row, Group) else zip(row, table.columns, strict=True)
-        names += (
-            [row.name] if isinstance(row, Group) else [as_cell(c).text for c, column in pairs if column.kind == "name"]
-        )
+        names += [row.name] if isinstance(row, Group) else [as_cell(row[index]).text for index in named]
     short = abbreviate(names, _LONGEST_NAME)
-    yield line(_prose(column.title) for column in table.columns)
-    yield line("--:" if column.kind == "number" else ":--" for column in table.columns)
+    rows = [
+        [_prose(column.title) for column in table.columns],
+        ["--:" if column.kind == "number" else ":--" for column in table.columns],
+    ]
     for row in table.rows:
         if isinstance(row, Group):
-            yield line([f"**{_code(printable(short[row.name]))}** {_code(printable(row.detail))}"])
+            rows.append([f"**{_prose(short[row.name].strip())}** {_prose(row.detail)}"])
             continue
-        texts = []
-        for (text, tone, share), column in zip(map(as_cell, row), table.columns, strict=True):
-            if column.kind in ("name", "code"):
-                texts.append(_code(printable(short[text] if column.kind == "name" else text)))
-            else:
-                shown = "█" * round(share * _BAR_WIDTH) if column.kind == "bar" else _prose(text)
-                texts.append(f"**{shown}**" if tone == "bad" and column.kind == "number" and text else shown)
-        yield line(texts)
+        texts = [_cell(as_cell(cell), column.kind, short) for cell, column in zip(row, table.columns, strict=True)]
+        if named and not any(texts[:-1]) and len(rows) > 2:
+            rows[-1][-1] += f"<br>{texts[-1]}"
+        else:
+            rows.append(texts)
+    return ("| " + " | ".join(text.replace("|", r"\|") for text in row) + " |" for row in rows)
+
+
+def _cell(cell: Cell, kind: str, short: dict[str, str]) -> str:
+    if kind in ("name", "code"):
+        return _code(printable(short[cell.text] if kind == "name" else cell.text))
+    if kind == "bar":
+        return "█" * round(cell.share * _BAR_WIDTH)
+    return f"**{_prose(cell.text)}**" if cell.tone == "bad" and kind == "number" and cell.text else _prose(cell.text)

@@ -149,6 +149,7 @@ def frontier_view(report: Report) -> Iterator[Block]:
     if len(frontier.points) < 2:
         return
     dearest = max(point.spill_operations for point in frontier.points) or 1
+    scalar = any(point.scalar_spills for point in frontier.points)
     rows: list[Row] = []
     for point in frontier.points:
         tone: Tone = "strong" if point.chosen else ""
@@ -156,12 +157,13 @@ def frontier_view(report: Report) -> Iterator[Block]:
         waves = known(point, "waves_per_simd")
         step = [shown(point, "workgroups_per_unit"), "" if waves is None else number(waves)]
         step += [shown(point, "threads_per_unit") * (waves is None), shown(point, "vector_register_budget")]
-        fields = ("vector_spills", "scratch_bytes_per_lane", "spill_operations_in_loops")
+        fields = ("vector_spills", "scratch_bytes_per_lane", "spill_operations_in_loops", "scalar_spills")
         costs = [(cost := shown(point, field)) and rough * (cost != "0") + cost for field in fields]
+        costs[-1] *= scalar
         remark = "now" if point.chosen else "" if point.feasible else "impossible"
         bar = Cell("", "warn", point.spill_operations / dearest)
         rows.append([*(Cell(text, tone) for text in (*step, *costs)), bar, Cell(remark, tone)])
-    titles = ("Groups", "Waves", "Threads", "Budget", "Spills", "Scratch", "In loops")
+    titles = ("Groups", "Waves", "Threads", "Cap", "Spills", "Scratch", "In loops", "SGPR spills")
     yield Heading("Spill frontier")
     yield Paragraph(
         f"What each step of occupancy would cost, if {registers_name(report)} were capped to reach it.", "quiet"

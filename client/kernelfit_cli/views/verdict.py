@@ -1,13 +1,15 @@
 """The gate's verdict: each finding with its cause, its line, and the way out."""
 
+import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from kernelfit.diff import Status
 from kernelfit.findings import Finding, Level, Verdict
 from kernelfit.metrics import display_name
 from kernelfit.names import bare_name
+from kernelfit.saved import identity
 from kernelfit.v1 import advice_pb2
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place, source_file
@@ -20,7 +22,7 @@ from kernelfit_cli.views.words import Labels, counted, input_name, left_out, lis
 
 _MOST_IN_FULL = 20
 _MOST_IN_BRIEF = 200
-_LONGEST_TYPED_NAME = 60
+_EASY_TO_TYPE = re.compile(r"\w[\w:<>, .-]{0,60}")
 
 
 def verdict_title(verdict: Verdict) -> str:
@@ -42,49 +44,57 @@ class Accepting:
     def _key(report: Report) -> tuple[str, str]:
         return bare_name(display_name(report)), report.target.partition(":")[0]
 
-    def flags(self, finding: Finding) -> list[str]:
-        """None where accepting is no way out."""
-        report = finding.report
-        if not self.command or finding.from_budget or finding.rule == "analysis-failed":
+    def flags(self, findings: Sequence[Finding]) -> list[str]:
+        """For one kernel's findings on several targets. None where accepting is no way out."""
+        first, reports = findings[0], [finding.report for finding in findings]
+        if not self.command or first.from_budget or first.rule == "analysis-failed":
             return []
-        target = ["-t", report.target] * bool(report.target)
-        if not report.kernel:
-            return [f"--input={report.input}"] * bool(report.input) + target
-        name, _ = key = self._key(report)
-        plain = (
-            len(name) <= _LONGEST_TYPED_NAME and name.isprintable() and name[0] != "-" and not {"*", "?"} & set(name)
-        )
-        return ["-k", name, *target] if plain and self._sharers[key] == 1 else ["--id", report.id]
+        targets = ["-t", ",".join(report.target for report in reports)] * bool(first.report.target)
+        if not first.report.kernel:
+            return [f"--input={first.report.input}"] * bool(first.report.input) + targets
+        name, _ = self._key(first.report)
+        if _EASY_TO_TYPE.fullmatch(name) and all(self._sharers[self._key(report)] == 1 for report in reports):
+            return ["-k", name, *targets]
+        return [word for report in reports for word in ("--id", report.id)]
 
 
 def verdict_view(verdict: Verdict, sources: Sources, accepting: Accepting) -> Iterator[Block]:
     yield Heading(verdict_title(verdict), 1, "good" if verdict.passed else "bad")
     if verdict.diff:
-        yield Paragraph(f"Against the baseline: {tally(verdict.diff)}.")
+        harmless = Status.HURT in verdict.diff.counts() and not verdict.findings
+        yield Paragraph(
+            f"Against the baseline: {tally(verdict.diff)}." + " None loses occupancy or gains scratch." * harmless
+        )
     yield from (Paragraph(notice, "warn") for notice in verdict.notices)
     labels = Labels([*verdict.reports, *(finding.report for finding in verdict.findings)] if verdict.findings else [])
-    failures = verdict.failures
-    for finding in failures[:_MOST_IN_FULL]:
-        yield from _in_full(finding, labels, sources)
-        if flags := accepting.flags(finding):
+    groups = _across_targets(verdict.failures)
+    for group in groups[:_MOST_IN_FULL]:
+        yield from _in_full(group, labels, sources)
+        if flags := accepting.flags(group):
             yield Paragraph("If this change is meant, accept it alone:", "quiet")
             yield Code(shlex.join([*accepting.command, *flags]))
-    yield from _in_brief("More failures", failures[_MOST_IN_FULL:], labels)
+    yield from _in_brief("More failures", [finding for group in groups[_MOST_IN_FULL:] for finding in group], labels)
     for title, level in (("Warnings", Level.WARNING), ("Exceptions", Level.EXCEPTED)):
         yield from _in_brief(title, [finding for finding in verdict.findings if finding.level is level], labels)
     yield from _closing(verdict, accepting)
 
 
-def _subject(finding: Finding, labels: Labels) -> str:
-    return " on ".join(filter(None, [labels.overall(finding.report), finding.report.target]))
+def _across_targets(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Findings that say the same of one kernel are told once."""
+    groups: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        said = finding.rule, finding.message, str(finding.cause), finding.reason, *finding.gains, *finding.assumed
+        groups.setdefault((identity(finding.report)[:-1], said, advice_for(finding.report)), []).append(finding)
+    return list(groups.values())
 
 
-def _in_full(finding: Finding, labels: Labels, sources: Sources) -> Iterator[Block]:
+def _in_full(group: Sequence[Finding], labels: Labels, sources: Sources) -> Iterator[Block]:
+    finding, targets = group[0], ", ".join(each.report.target for each in group)
     report, location = finding.report, finding.location
     lines = sources.lines(source_file(report, location), report.input) if location.line else []
     quoted = lines[location.line - 1].strip()[:200] if 0 < location.line <= len(lines) else ""
     was = display_name(finding.before) if finding.before and finding.before.kernel != report.kernel else ""
-    yield Heading(f"{_subject(finding, labels)}: {finding.rule}", tone="bad")
+    yield Heading(f"{' on '.join(filter(None, [labels.overall(report), targets]))}: {finding.rule}", tone="bad")
     yield from facts_of(
         Fact("Worse" if finding.gains else "Problem", finding.message, "strong"),
         Fact("Better", ", ".join(finding.gains), "good"),
