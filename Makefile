@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-all lint format stubs
+.PHONY: demo test test-slow lint format stubs
 
 demo: .venv/installed
 	$(BIN)/kernelfit analyze examples/kernels/demo.ll -t gfx900,MI300X,gfx1100
@@ -10,9 +10,9 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto -m "not slow"
 
-# Also builds the wheels and the container image.
-test-all: test
-	$(BIN)/pytest -m slow
+# Builds the wheels and the container image, and runs them.
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -40,6 +40,7 @@ def _estimate(work: Work, explainer: Explainer, ir: str, owed: Report) -> Report
     estimate = explainer.allocator(owed.kernel).estimate(target, launch_of(figures, work.options), controls)
     figures.resources.MergeFrom(estimate.resources)
     figures.notes += estimate.notes
+    figures.warnings += estimate.warnings
     report = build_report(figures, common_pb2.ORIGIN_ESTIMATED, work.options)
     report.member = owed.member
     return report

@@ -20,7 +20,7 @@ from kernelfit_service.targets import GcnTarget, Target
 _ISA_NAME = re.compile(r'\.(?:amdgcn_target|amd_amdgpu_isa)[ \t]+"([^"\n]+)"')
 _IDENT = re.compile(r'\.ident[ \t]+"([^"\n]*)"')
 _LANDMARK = re.compile(
-    r'\.(?:type[ \t]+(?P<function>"[^\n]*"|[^\s,]+),[ \t]*@function'
+    r'\.(?:type[ \t]+(?P<function>"(?:[^"\\\n]|\\.)*+"|[^\s,"]++),[ \t]*@function'
     r"|section[ \t]+\.AMDGPU\.config[^\n]*\n(?P<config>(?:[ \t]*\.long[^\n]*\n)+)"
     r"|section[ \t]+\.AMDGPU\.csdata[^\n]*\n; Kernel info:\n(?P<comments>(?:;[^\n]*\n)+)"
     r"|amdhsa_kernel[ \t]+(?P<described>[^\n]+)\n(?P<descriptor>(?:\s*\.amdhsa_(?!kernel\b)[^\n]*\n)+))"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from kernelfit_service.targets import GcnTarget
 
-_ASSIGNMENT = re.compile(r'\n[ \t]*\.set[ \t]+("[^\n]*?"|[^\s,]+), *([^\n]*)')
+_ASSIGNMENT = re.compile(r'\n[ \t]*\.set[ \t]+("(?:[^"\\\n]|\\.)*+"|[^\s,"]++), *([^\n]*)')
 _NAME = re.compile(r'("(?:[^"\\]|\\.)*"|(?<![\w.$])[A-Za-z_.$][\w.$]*)(\()?')
 _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
     ast.Add: operator.add,
