@@ -14,7 +14,8 @@ from kernelfit_service.ir.graphs import DepthFirst, immediate_dominators, revers
 from kernelfit_service.ir.model import NO_BLOCK, Kernel, Loop
 
 # Real kernels need a few steps for each block. Only webs of thousands of gotos need quadratically many.
-MAX_STEPS: Final = 20_000_000
+_FREE_STEPS: Final = 1_000_000
+_STEPS_PER_BLOCK: Final = 20
 
 
 @final
@@ -27,7 +28,7 @@ class Reconvergence:
         self.later_iteration: dict[int, int] = {}
         # For each node its block, or the header that it leads to.
         self.block_of_node: list[int] = []
-        self.steps = 0
+        self.steps_left = _FREE_STEPS + _STEPS_PER_BLOCK * len(kernel.blocks)
         for block in kernel.blocks:
             self.node_of_block.append(len(self.block_of_node))
             self.block_of_node.append(block.index)
@@ -89,6 +90,6 @@ class Reconvergence:
         return frontiers
 
     def _step(self) -> None:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"the control flow is too tangled: following its branches takes over {MAX_STEPS} steps")
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise LimitError("the control flow is too tangled: over a thousand branches cross one another")

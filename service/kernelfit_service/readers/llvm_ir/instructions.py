@@ -1,5 +1,6 @@
 """One line of IR to one instruction. Each method starts after the opcode and its flags, and returns the result type."""
 
+import re
 from typing import Final, final
 
 from kernelfit_service.errors import InputError
@@ -63,6 +64,8 @@ _FLAGS: Final = {
     "volatile": VOLATILE,
     "atomic": ORDERED,
 }
+# The inliner marks the names that it copies.
+_INLINED_SUFFIX: Final = re.compile(r"\.i\d*(?=\.|$)")
 _EFFECTS: Final = READS_MEMORY | WRITES_MEMORY
 _INDIRECT: Final = Callee(Op.CALL, "", _EFFECTS | DIVERGENT | operations.CONVERGENT)
 
@@ -229,6 +232,7 @@ class InstructionReader:
         count = self.operands.typed(words) if words.peek() != "align" else None
         words.at += 1
         variable = Variable(name, Space.PRIVATE, type, int(words.take()), instruction.text_line)
+        variable.name = _INLINED_SUFFIX.sub("", variable.name)
         if count is not None:
             variable.size *= count.integer or 0
             if count.integer is None:
