@@ -11,6 +11,9 @@ from kernelfit.v1.service_pb2 import AnalyzeResponse, Digest, RewrittenModule
 from kernelfit_service.server.calls import CallError
 
 _HEARTBEAT_SECONDS = 10
+# A message costs far more CPU than a report in it does, so each waits a little for company.
+_RESULT_LINGER_SECONDS = 0.1
+_NEED_LINGER_SECONDS = 0.002
 
 
 class Outbox:
@@ -18,12 +21,13 @@ class Outbox:
         self._response = AnalyzeResponse()
         self._bytes = 0
         self._closed = False
-        self._has_news = asyncio.Event()
+        self._due = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
         self._has_room = asyncio.Event()
 
     def ask(self, digest: Digest) -> None:
         self._response.needed.append(digest)
-        self._has_news.set()
+        self._send_within(_NEED_LINGER_SECONDS)
 
     async def add_report(self, report: Report) -> None:
         await self._make_room(report.ByteSize())
@@ -42,16 +46,18 @@ class Outbox:
 
     def close(self) -> None:
         self._closed = True
-        self._has_news.set()
+        self._due.set()
 
     async def deliver(self, send: Callable[[AnalyzeResponse], Awaitable[None]], stall_seconds: float) -> None:
         """Sends until the outbox is closed and empty."""
         last = False
         while not last:
-            heartbeat = asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, self._has_news.set)
-            await self._has_news.wait()
-            heartbeat.cancel()
-            self._has_news.clear()
+            self._send_within(_HEARTBEAT_SECONDS)
+            try:
+                await self._due.wait()
+            finally:
+                self._stop_timer()
+            self._due.clear()
             response, last = self._response, self._closed
             self._response, self._bytes = AnalyzeResponse(), 0
             self._has_room.set()
@@ -64,7 +70,19 @@ class Outbox:
 
     async def _make_room(self, size: int) -> None:
         while self._bytes and self._bytes + size > protocol.CHUNK_BYTES:
+            self._due.set()
             self._has_room.clear()
             await self._has_room.wait()
         self._bytes += size
-        self._has_news.set()
+        self._send_within(_RESULT_LINGER_SECONDS)
+
+    def _send_within(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        if not self._timer or self._timer.when() > loop.time() + seconds:
+            self._stop_timer()
+            self._timer = loop.call_later(seconds, self._due.set)
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

@@ -84,10 +84,6 @@ class WorkerProcess:
     def reap(self) -> None:
         """Blocks until the killed process is gone, and removes its files."""
         self._process.communicate()
-        # As process 1 of a container, this process inherits the worker's compilers.
-        with contextlib.suppress(ChildProcessError):
-            while os.waitpid(-self._process.pid, 0):
-                pass
         shutil.rmtree(self._directory, ignore_errors=True)
 
 
