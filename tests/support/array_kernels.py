@@ -1,4 +1,4 @@
-"""Random kernels that use private arrays in every way that a rewrite must handle. None reads what it has not written."""
+"""Random kernels that use private arrays in every way that a rewrite must handle. None reads unwritten bytes."""
 
 import random
 from dataclasses import dataclass

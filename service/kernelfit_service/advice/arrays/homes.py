@@ -5,7 +5,6 @@ pass then makes SSA values.
 """
 
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Final, Protocol
 
 from kernelfit_service.advice.arrays.code import Code, Position
@@ -13,6 +12,8 @@ from kernelfit_service.engines.arrays.layout import Column, is_trimmed, stored_s
 from kernelfit_service.engines.arrays.vectors import TUPLE_SIZES
 
 _PRIVATE: Final = "ptr addrspace(5)"
+# A chain of selects keeps a lane mask in SGPRs for each dword, and a tree keeps partial results in VGPRs.
+_LONGEST_CHAIN: Final = 24
 
 
 class Home(Protocol):
@@ -85,7 +86,7 @@ class Registers:
             holder = self._by_word[word]
             return holder.get(code, str(holder.words.index(word)))
         first, *others = self._reached(word)
-        if len(others) > 2 and not self._as_tuples:
+        if len(others) >= _LONGEST_CHAIN and not self._as_tuples:
             return self._select_tree(code, word)
         value = first.get(code, first.find(code, word)[1])
         for other in others:
@@ -107,16 +108,19 @@ class Registers:
             each.store(code, "undef")
 
     def _select_tree(self, code: Code, position: Position) -> str:
-        """One test for each bit of the index. A chain's lane mask for each dword would overflow the SGPRs."""
+        """Each level tests one bit of the index."""
         index = position.index(code, position.words[0], position.words.step)
-        level = [self._by_word[word].load(code) if word in self._by_word else "" for word in position.words]
-        bit = 1
-        while len(level) > 1:
-            is_odd = code.value(f"icmp ne i32 {code.value(f'and i32 {index}, {bit}')}, 0")
-            pairs = zip_longest(level[::2], level[1::2], fillvalue="")
-            level = [code.select(is_odd, odd, even) if even and odd else even or odd for even, odd in pairs]
-            bit *= 2
-        return level[0]
+
+        def among(words: range) -> str:
+            if len(words) == 1:
+                return self._by_word[words[0]].load(code) if words[0] in self._by_word else ""
+            half = 1 << (len(words) - 1).bit_length() - 1
+            low, high = among(words[:half]), among(words[half:])
+            if not (low and high):
+                return low or high
+            return code.select(code.value(f"icmp eq i32 {code.value(f'and i32 {index}, {half}')}, 0"), low, high)
+
+        return among(position.words)
 
     def _reached(self, position: Position) -> list[_Tuple]:
         return list(dict.fromkeys(self._by_word[word] for word in position.words if word in self._by_word))

@@ -48,10 +48,10 @@ def propose(context: Context) -> Iterator[Proposal]:
             yield _described(planner, plan)
         return
     simplify = context.backend.simplify
+    yield from _after_inlining(planner, simplify)
     if "optnone" not in subject.kernel.attributes:
         yield from _larger_budget(context, planner)
         yield from _moves(planner, simplify)
-    yield from _after_inlining(planner, simplify)
     yield from _with_smaller_workgroups(planner, simplify)
 
 
@@ -110,6 +110,7 @@ def _after_inlining(planner: Planner, simplify: Simplify) -> Iterator[Proposal]:
         f"{summary}, and keep its arrays in registers",
         f"{change} Then give the arrays that remain in scratch constant indices only.",
         lambda: carry_out(prepared(), lambda inlined: inlined.filled(Move.REGISTERS), simplify),
+        fallback=True,
     )
 
 

@@ -37,7 +37,7 @@ def source_change(plan: Plan, room: Room, language: Language.ValueType) -> str:
     if in_registers or plan.vectors:
         names = listed([array.name for array in in_registers] + [vector.name for vector in plan.vectors])
         sentences.append(
-            f"Give {names} constant indices only: unroll the loops that index it with `{unroll_setting(language)}`, "
+            f"Give {names} constant indices only: unroll the indexing loops with `{unroll_setting(language)}`, "
             "or write `a[i] = v` as an unrolled loop of `a[k] = k == i ? v : a[k]`, and reads likewise."
         )
     if any(move is Move.REGISTERS for move in plan.moves.values()):
