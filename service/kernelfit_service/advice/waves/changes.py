@@ -159,9 +159,7 @@ def _back_end_setting(subject: Subject, key: str, value: str, summary: str) -> S
     """No source attribute reaches these, but clang can give an IR attribute to every function of a file."""
     flags = ("-Xclang=-default-function-attr", f"-Xclang={key}={value}")
     if subject.language in (common_pb2.LANGUAGE_OPENCL, common_pb2.LANGUAGE_HIP):
-        sentence = (
-            f"Add `{' '.join(flags)}` to clang's flags; they reach every kernel of the file, so check the others too."
-        )
+        sentence = f"Give clang `{' '.join(flags)}`, and check the file's other kernels, which these flags also reach."
     else:
         sentence = wording.apply_setting(subject.language, f'"{key}"="{value}"')
     return Setting(key, value, summary, sentence, flags)

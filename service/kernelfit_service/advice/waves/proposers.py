@@ -127,6 +127,9 @@ def _tighter_workgroup(context: Context) -> Iterator[Proposal]:
     scratch = subject.resources.scratch_bytes_per_lane
     if not declared or subject.kernel is None or subject.kernel.required_workgroup_size:
         return
+    # Triton's IR is generated for one size, so a new limit on it would prove nothing.
+    if subject.language == common_pb2.LANGUAGE_TRITON:
+        return
     size = launched if launched < declared else _ROOMY_WORKGROUP
     if size < declared and (scratch or (size == launched and _next_step(subject))):
         setting, promise = changes.workgroup_limit(subject, size)
