@@ -36,14 +36,14 @@ class _Entries:
 def analysis_page(reports: Sequence[Report], sources: Sources) -> Iterator[str]:
     if len(reports) == 1:
         heading, *rest = kernel_view(reports[0], sources)
-        return render_html(Page(heading.text if isinstance(heading, Heading) else "", rest))
+        return render_html(Page(heading.text if isinstance(heading, Heading) else "", rest, _missing_charts(reports)))
     flagged = sorted(((report, attention.concerns(report)) for report in reports), key=lambda p: attention.rank(p[1]))
     entries = _Entries(reports)
     return render_html(
         Page(
             title=headline(reports),
             summary=[*origins(reports), target_summary(reports)],
-            footer=legend(reports),
+            footer=_footer(reports),
             columns=[*figure_columns(reports), Column("Needs attention", "prose")],
             entries=[entries.of(r, _analysis_cells(r, found), [c.kind for c in found]) for r, found in flagged],
             tags=[
@@ -53,6 +53,15 @@ def analysis_page(reports: Sequence[Report], sources: Sources) -> Iterator[str]:
             details=(kernel_view(report, sources) for report, _ in flagged),
         )
     )
+
+
+def _footer(reports: Sequence[Report]) -> list[Paragraph]:
+    return [*legend(reports), *_missing_charts(reports)]
+
+
+def _missing_charts(reports: Sequence[Report]) -> list[Paragraph]:
+    missing = any(report.HasField("occupancy") and not report.occupancy.HasField("sweeps") for report in reports)
+    return [Paragraph("For occupancy charts, save the report with `--sweep`.", "quiet")] * missing
 
 
 def _analysis_cells(report: Report, found: Sequence[attention.Concern]) -> list[tuple[Cell, float | None]]:
@@ -91,7 +100,7 @@ def _page_of_changes(diff: Diff, sources: Sources) -> Page:
     return Page(
         title=f"Changes: {tally(diff)}",
         summary=list(diff_summary(diff)),
-        footer=legend(reports),
+        footer=_footer(reports),
         columns=[Column("Status", "word"), *(Column(metric.label) for metric in shown)],
         entries=[entries.of(c.report, cells(c, at), [c.status]) for at, c in enumerate(changes)],
         tags=[Tag(status, status, TONES.get(status, "")) for status in Status],
@@ -107,6 +116,6 @@ def _change_cell(change: Change, metric: Metric) -> tuple[Cell, float | None]:
 
 
 def _change_details(change: Change, sources: Sources) -> list[Block]:
-    heading, *rest = kernel_view(change.report, sources)
+    heading, facts, *rest = kernel_view(change.report, sources)
     was = [Paragraph(f"Was `{display_name(change.old)}`.", "quiet")] if change.old and change.renamed else []
-    return [heading, *was, *before_and_after(change), *rest]
+    return [heading, *was, facts, *before_and_after(change), *rest]

@@ -11,7 +11,7 @@ from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place
 from kernelfit_cli.document import Block, Cell, Code, Column, Fact, Heading, Paragraph, Row, Table, Tone
 from kernelfit_cli.views.occupancy import facts_of
-from kernelfit_cli.views.words import counted, enum_word
+from kernelfit_cli.views.words import arrows, counted, enum_word
 
 _DECISIONS: dict[int, tuple[str, Tone]] = {
     advice_pb2.DECISION_APPLIED: ("Verified", "good"),
@@ -47,10 +47,6 @@ def advice_view(report: Report) -> Iterator[Block]:
         if item.listing:
             yield Code(item.listing)
     yield from facts_of(Fact("Note", "\n".join(advice.notes), "quiet"))
-
-
-def arrows(changes: str) -> str:
-    return changes.replace(" -> ", " → ")
 
 
 def _as_report(measurement: advice_pb2.Measurement) -> Report:

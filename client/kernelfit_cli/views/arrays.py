@@ -6,7 +6,7 @@ from kernelfit.v1 import arrays_pb2
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_cli.document import Block, Cell, Column, Fact, Heading, Paragraph, Row, table_of
 from kernelfit_cli.views.occupancy import facts_of
-from kernelfit_cli.views.words import counted, enum_word, left_out, short_place, shown
+from kernelfit_cli.views.words import arrows, counted, enum_word, left_out, short_place, shown
 
 _MOST_EXPLAINED = 4
 
@@ -45,7 +45,7 @@ def arrays_view(report: Report) -> Iterator[Block]:
             Fact("Best home", array.best_reason * (array.best_reason != array.reason)),
         )
     yield from facts_of(
-        Fact("Best placement", section.best_placement.summary, "good"),
+        Fact("Best placement", arrows(section.best_placement.summary)),
         *(Fact("To try" * (not index), hint) for index, hint in enumerate(section.hints)),
     )
 

@@ -10,7 +10,7 @@ from kernelfit.v1.common_pb2 import SourceLocation
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import amount, limiter_name, place
 from kernelfit_cli.document import Tone
-from kernelfit_cli.views.words import counted, figure, is_estimate, listed, marks
+from kernelfit_cli.views.words import arrows, counted, figure, is_estimate, listed, marks
 
 _LOW_OCCUPANCY = 0.25
 _SERIOUS_CONFLICT = 4
@@ -90,7 +90,7 @@ def _of_residency(report: Report) -> Iterator[Concern]:
     applied = [item for item in report.advice.items if item.decision == advice_pb2.DECISION_APPLIED]
     if applied:
         gains = "; ".join(gain for item in applied for gain in item.gains[:1])
-        yield Concern("advice", f"advice: {gains}", applied[0].location)
+        yield Concern("advice", f"verified advice: {arrows(gains)}", applied[0].location)
 
 
 def _is_near(cut: occupancy_pb2.Reduction) -> bool:

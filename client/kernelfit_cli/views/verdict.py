@@ -15,10 +15,9 @@ from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place, source_file
 from kernelfit_cli.document import Block, Cell, Code, Column, Fact, Heading, Paragraph, Row, table_of
 from kernelfit_cli.sources import Sources
-from kernelfit_cli.views.advice import arrows
 from kernelfit_cli.views.diff import tally
 from kernelfit_cli.views.occupancy import facts_of
-from kernelfit_cli.views.words import Labels, counted, input_name, left_out, listed
+from kernelfit_cli.views.words import Labels, arrows, counted, input_name, left_out, listed
 
 _MOST_IN_FULL = 20
 _MOST_IN_BRIEF = 200
@@ -104,7 +103,7 @@ def _in_full(group: Sequence[Finding], labels: Labels, sources: Sources) -> Iter
         Fact("Was named", was, "quiet"),
         Fact("Assumed", assumption(finding), "warn"),
         Fact("Budget", finding.reason),
-        Fact("Advice", advice_for(report), "good"),
+        Fact("Advice", advice_for(report)),
     )
 
 

@@ -32,6 +32,10 @@ def listed(items: Iterable[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def arrows(changes: str) -> str:
+    return changes.replace(" -> ", " → ")
+
+
 def left_out(count: int, noun: str, plural: str = "") -> list[Paragraph]:
     more = counted(count, f"more {noun}", plural and f"more {plural}")
     return [Paragraph(f"And {more}.", "quiet")] if count > 0 else []

@@ -2,6 +2,7 @@
 
 const ROW_HEIGHT = 30;
 const SPARE_ROWS = 12;
+const SCROLL_BAR = 18;
 const CELL_PADDING = 18;
 const BAR_WIDTH = 42;
 const RULER = document.createElement("canvas").getContext("2d");
@@ -18,6 +19,7 @@ class Grid {
     this.node = element("div", "grid", this.head, this.body);
     Object.assign(this.node, { role: "grid", tabIndex: 0 });
     this.node.style.setProperty("--columns", this.columns.map((column) => this.track(column)).join(" "));
+    this.node.style.setProperty("--height", `${(this.entries.length + 1) * ROW_HEIGHT + SCROLL_BAR}px`);
     this.node.addEventListener("scroll", () => this.paint());
     this.node.addEventListener("keydown", (event) => this.step(event));
     new ResizeObserver(() => this.paint()).observe(this.node);
