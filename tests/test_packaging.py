@@ -67,7 +67,7 @@ def test_the_wheel_is_compiled_and_passes_the_tests_of_the_compiled_code(reposit
     assert any(name.endswith(".so") for name in zipfile.ZipFile(wheel).namelist())
     bin_directory = install(tmp_path, wheel, "pytest", "pytest-timeout")
     assert registers_reported(bin_directory) == [41]
-    suites = [f"tests/service/{part}" for part in ("ir", "engines", "pipeline", "advice")]
+    suites = [f"tests/{part}" for part in ("ir", "engines", "pipeline", "advice")]
     subprocess.run([bin_directory / "pytest", "-q", *suites], cwd=repository, check=True)
 
 

@@ -13,7 +13,7 @@ from testcontainers.core.container import DockerContainer
 from testcontainers.core.image import DockerImage
 
 from kernelfit import Client, Input
-from tests.support.kernels import kernel_using, llc_metadata
+from tests.support.kernels import kernel_using, llc_resources
 from tests.support.server import free_port, redis_server, run_until_left, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -63,7 +63,7 @@ def test_it_compiles_ir_and_opencl_as_an_ordinary_user_on_a_read_only_root(image
             reports = {report.input: report for report in client.analyze(inputs, targets=["gfx900"])}
         user = container.exec(["id", "-u"]).output
         write = container.exec(["touch", "/opt/kernelfit/x"])
-    assert reports["k.ll"].resources.vector_registers == llc_metadata(ir, "gfx900")["k"]["vgpr_count"]
+    assert reports["k.ll"].resources.vector_registers == llc_resources(ir, "gfx900")["k"]["vgpr_count"]
     assert "libclc" in reports["k.cl"].notes[0]
     assert reports["k.cl"].pressure.peaks
     assert user.strip() == b"10001"

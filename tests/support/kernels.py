@@ -5,6 +5,14 @@ import subprocess
 
 HSA = "amdgcn-amd-amdhsa"
 MESA = "amdgcn-mesa-mesa3d"
+METADATA_NAMES = {
+    "vector_registers": "vgpr_count",
+    "scalar_registers": "sgpr_count",
+    "lds_bytes": "group_segment_fixed_size",
+    "scratch_bytes_per_lane": "private_segment_fixed_size",
+    "vector_spills": "vgpr_spill_count",
+    "scalar_spills": "sgpr_spill_count",
+}
 
 
 def function_using(
@@ -40,11 +48,16 @@ def llc(ir, processor, *options):
     ).stdout.decode()
 
 
-def llc_metadata(ir, processor, *options):
-    """By kernel, the numbers in the code-object metadata that llc prints."""
+def llc_resources(ir, processor, *options):
+    """By kernel, the resources in the code-object metadata that llc prints."""
     kernels = {}
     for entry in re.split(r"^  - ", llc(ir, processor, *options).partition("amdhsa.kernels:")[2], flags=re.MULTILINE):
         fields = dict(re.findall(r"^(?:    )?\.(\w+): +(\S+)$", entry, re.MULTILINE))
         if "vgpr_count" in fields:
-            kernels[fields["name"]] = {key: int(value) for key, value in fields.items() if value.isdigit()}
+            kernels[fields["name"]] = {key: int(fields[key]) for key in METADATA_NAMES.values()}
     return kernels
+
+
+def resources_of(reports):
+    """The same, from reports."""
+    return {r.kernel: {theirs: getattr(r.resources, ours) for ours, theirs in METADATA_NAMES.items()} for r in reports}

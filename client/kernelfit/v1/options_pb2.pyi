@@ -26,7 +26,7 @@ class _Detail:
 class _DetailEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Detail.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     DETAIL_UNSPECIFIED: _Detail.ValueType  # 0
-    """The same as DETAIL_EXPLAIN."""
+    """DETAIL_EXPLAIN, except that binaries found in a directory, or larger than 32 MiB, are not disassembled."""
     DETAIL_RESOURCES: _Detail.ValueType  # 1
     """Resources and occupancy only."""
     DETAIL_EXPLAIN: _Detail.ValueType  # 2
@@ -38,7 +38,7 @@ class Detail(_Detail, metaclass=_DetailEnumTypeWrapper):
     """How much work goes into each report."""
 
 DETAIL_UNSPECIFIED: Detail.ValueType  # 0
-"""The same as DETAIL_EXPLAIN."""
+"""DETAIL_EXPLAIN, except that binaries found in a directory, or larger than 32 MiB, are not disassembled."""
 DETAIL_RESOURCES: Detail.ValueType  # 1
 """Resources and occupancy only."""
 DETAIL_EXPLAIN: Detail.ValueType  # 2

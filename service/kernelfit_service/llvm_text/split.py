@@ -6,6 +6,7 @@ A part holds nothing of other kernels, and has its own numbering, so editing one
 import functools
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kernelfit_service.llvm_text import syntax
@@ -115,8 +116,9 @@ class Splitter:
         # An unknown callee is charged the most that any function of the module uses.
         if self.undefined_callees(kernel) or any(_INDIRECT_CALL.search(entities[key]) for key in functions):
             return False
-        # LDS that a callee names is laid out for all kernels at once.
-        if any(_LDS_VARIABLE.match(entities[key]) for key in closure(functions[1:], self._named_symbols)):
+        # LDS that a callee names is laid out for all kernels at once. That pass takes inline assembly for a call.
+        has_assembly = any(" asm " in entities[key] for key in functions)
+        if self._reach_lds(functions[1:]) or (has_assembly and self._pinned_reach_lds):
             return False
         # A local function saves no registers for its callers unless one of its uses, anywhere, forbids that.
         callees = set(functions[1:])
@@ -129,6 +131,13 @@ class Splitter:
     @functools.cached_property
     def _pinned_anywhere(self) -> set[str]:
         return self._pinned([key for key in self._module.entities if key.startswith("@")])
+
+    @functools.cached_property
+    def _pinned_reach_lds(self) -> bool:
+        return self._reach_lds(self._pinned_anywhere)
+
+    def _reach_lds(self, functions: Iterable[str]) -> bool:
+        return any(_LDS_VARIABLE.match(self._module.entities[key]) for key in closure(functions, self._named_symbols))
 
     def _pinned(self, users: list[str]) -> set[str]:
         """The symbols of which these users make a tail call or take the address."""

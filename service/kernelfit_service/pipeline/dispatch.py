@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator
 
+from kernelfit.v1.options_pb2 import DETAIL_UNSPECIFIED
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_service.compilers import objdump
 from kernelfit_service.compilers.toolchain import Toolchain
@@ -11,7 +12,10 @@ from kernelfit_service.pipeline import compiled, estimated, planning, recorded, 
 from kernelfit_service.pipeline.work import Work, failed, located
 from kernelfit_service.readers import formats
 from kernelfit_service.readers.items import Failure, Module, Recorded, Request, Source
+from kernelfit_service.readers.span import Span
 from kernelfit_service.v1 import job_pb2
+
+_LARGEST_DISASSEMBLED_UNASKED = 32 << 20
 
 
 def run(job: job_pb2.Job, toolchain: Toolchain, deadline: float) -> Iterator[job_pb2.JobOutput]:
@@ -30,7 +34,7 @@ def run(job: job_pb2.Job, toolchain: Toolchain, deadline: float) -> Iterator[job
 
 
 def _read_file(work: Work) -> Iterator[job_pb2.JobOutput]:
-    disassemble = functools.partial(objdump.disassemble, deadline=work.deadline) if work.explains else None
+    disassemble = functools.partial(objdump.disassemble, deadline=work.deadline) if _disassembles(work) else None
     attachments = {blob.name: located(blob) for blob in work.job.attachments}
     request = Request(work.options, work.targets, disassemble)
     records = recorded.Records(work)
@@ -47,3 +51,10 @@ def _read_file(work: Work) -> Iterator[job_pb2.JobOutput]:
             case Module():
                 yield from records.compile_embedded(item)
     records.check_any()
+
+
+def _disassembles(work: Work) -> bool:
+    """Disassembly costs ten times the figures, so a sweep over a whole build gets it only by asking."""
+    if work.options.detail != DETAIL_UNSPECIFIED:
+        return work.explains
+    return not work.job.discovered and Span.of(located(work.job.input)).size <= _LARGEST_DISASSEMBLED_UNASKED

@@ -108,9 +108,9 @@ class _Plan:
         ir = self._prepared(stage)
         splitter = Splitter(self._module if ir == self._ir else llvm_text.Module(ir))
         owed = {kernel: self._owed(kernel, splitter) for kernel in kernels}
-        if stage == STAGE_COMPILE and self._refuses_unresolved:
+        if self._refuses_unresolved:
             for kernel in kernels:
-                if missing := splitter.undefined_callees(kernel):
+                if missing := self._missing(kernel, splitter):
                     yield from failed(owed.pop(kernel), _unresolved(missing))
         if stage == STAGE_ESTIMATE:
             parts = [splitter.part([kernel]) for kernel in owed]
@@ -153,9 +153,16 @@ class _Plan:
                 )
             if self._work.options.optimize:
                 report.notes.append("LLVM's -O3 optimiser ran first.")
-            if not self._module.triple.startswith("spir") and (missing := splitter.undefined_callees(kernel)):
+            if missing := self._missing(kernel, splitter):
                 report.warnings.append(f"It calls {_listed(missing)}, which the input lacks: the counts are a floor.")
         return reports
+
+    def _missing(self, kernel: str, splitter: Splitter) -> list[str]:
+        """In SPIR the builtins stay undefined. They are overloaded, and so mangled, or have reserved names."""
+        is_spir = self._module.triple.startswith("spir")
+        return [
+            name for name in splitter.undefined_callees(kernel) if not (is_spir and name.startswith(("_", "printf")))
+        ]
 
 
 def _unresolved(missing: list[str]) -> CompileError:

@@ -26,21 +26,21 @@ from kernelfit.v1 import options_pb2 as kernelfit_dot_v1_dot_options__pb2
 from kernelfit.v1 import report_pb2 as kernelfit_dot_v1_dot_report__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ekernelfit_service/v1/job.proto\x12\x14kernelfit_service.v1\x1a\x1akernelfit/v1/options.proto\x1a\x19kernelfit/v1/report.proto\"C\n\x04\x42lob\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x04path\x18\x03 \x01(\tH\x00\x42\n\n\x08location\"\x9d\x02\n\x03Job\x12)\n\x05input\x18\x01 \x01(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12/\n\x0b\x61ttachments\x18\x02 \x03(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12\x0f\n\x07targets\x18\x03 \x03(\t\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\"\n\x04owed\x18\x05 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12*\n\x06source\x18\x06 \x01(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12*\n\x05stage\x18\x07 \x01(\x0e\x32\x1b.kernelfit_service.v1.Stage\"=\n\x0fRewrittenModule\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06member\x18\x02 \x01(\t\x12\n\n\x02ir\x18\x03 \x01(\x0c\"\xbc\x01\n\tJobOutput\x12&\n\x06report\x18\x01 \x01(\x0b\x32\x14.kernelfit.v1.ReportH\x00\x12.\n\tfollow_up\x18\x02 \x01(\x0b\x32\x19.kernelfit_service.v1.JobH\x00\x12:\n\trewritten\x18\x03 \x01(\x0b\x32%.kernelfit_service.v1.RewrittenModuleH\x00\x12\x11\n\ttransient\x18\x04 \x01(\x08\x42\x08\n\x06output*o\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTAGE_OPENCL\x10\x01\x12\x11\n\rSTAGE_COMPILE\x10\x02\x12\x12\n\x0eSTAGE_ESTIMATE\x10\x03\x12\x16\n\x12STAGE_MACHINE_CODE\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ekernelfit_service/v1/job.proto\x12\x14kernelfit_service.v1\x1a\x1akernelfit/v1/options.proto\x1a\x19kernelfit/v1/report.proto\"C\n\x04\x42lob\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x04path\x18\x03 \x01(\tH\x00\x42\n\n\x08location\"\xb1\x02\n\x03Job\x12)\n\x05input\x18\x01 \x01(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12/\n\x0b\x61ttachments\x18\x02 \x03(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12\x0f\n\x07targets\x18\x03 \x03(\t\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\"\n\x04owed\x18\x05 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12*\n\x06source\x18\x06 \x01(\x0b\x32\x1a.kernelfit_service.v1.Blob\x12*\n\x05stage\x18\x07 \x01(\x0e\x32\x1b.kernelfit_service.v1.Stage\x12\x12\n\ndiscovered\x18\x08 \x01(\x08\"=\n\x0fRewrittenModule\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06member\x18\x02 \x01(\t\x12\n\n\x02ir\x18\x03 \x01(\x0c\"\xbc\x01\n\tJobOutput\x12&\n\x06report\x18\x01 \x01(\x0b\x32\x14.kernelfit.v1.ReportH\x00\x12.\n\tfollow_up\x18\x02 \x01(\x0b\x32\x19.kernelfit_service.v1.JobH\x00\x12:\n\trewritten\x18\x03 \x01(\x0b\x32%.kernelfit_service.v1.RewrittenModuleH\x00\x12\x11\n\ttransient\x18\x04 \x01(\x08\x42\x08\n\x06output*o\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTAGE_OPENCL\x10\x01\x12\x11\n\rSTAGE_COMPILE\x10\x02\x12\x12\n\x0eSTAGE_ESTIMATE\x10\x03\x12\x16\n\x12STAGE_MACHINE_CODE\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kernelfit_service.v1.job_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STAGE']._serialized_start=722
-  _globals['_STAGE']._serialized_end=833
+  _globals['_STAGE']._serialized_start=742
+  _globals['_STAGE']._serialized_end=853
   _globals['_BLOB']._serialized_start=111
   _globals['_BLOB']._serialized_end=178
   _globals['_JOB']._serialized_start=181
-  _globals['_JOB']._serialized_end=466
-  _globals['_REWRITTENMODULE']._serialized_start=468
-  _globals['_REWRITTENMODULE']._serialized_end=529
-  _globals['_JOBOUTPUT']._serialized_start=532
-  _globals['_JOBOUTPUT']._serialized_end=720
+  _globals['_JOB']._serialized_end=486
+  _globals['_REWRITTENMODULE']._serialized_start=488
+  _globals['_REWRITTENMODULE']._serialized_end=549
+  _globals['_JOBOUTPUT']._serialized_start=552
+  _globals['_JOBOUTPUT']._serialized_end=740
 # @@protoc_insertion_point(module_scope)

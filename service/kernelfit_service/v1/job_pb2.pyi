@@ -100,8 +100,11 @@ class Job(_message.Message):
     OWED_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
     STAGE_FIELD_NUMBER: _builtins.int
+    DISCOVERED_FIELD_NUMBER: _builtins.int
     stage: Global___Stage.ValueType
     """What `input` is."""
+    discovered: _builtins.bool
+    """The input was found by walking a directory."""
     @_builtins.property
     def input(self) -> Global___Blob:
         """What to work on."""
@@ -138,10 +141,11 @@ class Job(_message.Message):
         owed: _abc.Iterable[_report_pb2.Report] | None = ...,
         source: Global___Blob | None = ...,
         stage: Global___Stage.ValueType = ...,
+        discovered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["input", b"input", "options", b"options", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "input", b"input", "options", b"options", "owed", b"owed", "source", b"source", "stage", b"stage", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attachments", b"attachments", "discovered", b"discovered", "input", b"input", "options", b"options", "owed", b"owed", "source", b"source", "stage", b"stage", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
