@@ -1,3 +1,4 @@
+import operator
 import random
 import re
 import subprocess
@@ -5,11 +6,13 @@ import subprocess
 import pytest
 
 from kernelfit_service.errors import LimitError
+from kernelfit_service.ir import Op
 from kernelfit_service.readers.llvm_ir import read_kernels
 from tests.support.graphs import in_ssa_form, random_graph, random_kernel, reachable
 from tests.support.ir import read_kernel, value_named
 
 ID = "%id = call i32 @llvm.amdgcn.workitem.id.x()"
+OPERATIONS = {Op.ADD: operator.add, Op.XOR: operator.xor, Op.ICMP: operator.lt}
 
 
 def divergent(kernel):
@@ -34,15 +37,12 @@ def run_one_lane(kernel, lane, n, steps=60):
             iterations[block.loop] = iterations.get(block.loop, 0) + 1
         on_entry = dict(held)
         for instruction in block.instructions[:-1]:
-            operands = [held[operand] for operand in instruction.operands]
-            held[instruction.result] = {
-                "PHI": lambda i=instruction: on_entry[i.operands[i.blocks.index(previous)]],
-                "WORK_ITEM_ID": lambda: lane,
-                "ADD": lambda o=operands: o[0] + o[1],
-                "XOR": lambda o=operands: o[0] ^ o[1],
-                "ICMP": lambda o=operands: o[0] < o[1],
-                "STORE": lambda: None,
-            }[instruction.op.name]()
+            if instruction.op is Op.PHI:
+                number = on_entry[instruction.operands[instruction.blocks.index(previous)]]
+            else:
+                operands = [held[operand] for operand in instruction.operands]
+                number = OPERATIONS[instruction.op](*operands) if instruction.op in OPERATIONS else lane
+            held[instruction.result] = number
             results[instruction.result, *iterations.values()] = held[instruction.result]
         end = block.instructions[-1]
         if not end.blocks:

@@ -204,6 +204,9 @@ class Kernel:
         self.loops: list[Loop] = []
         # Private variables, then the module's variables that this body names. Callees list their own.
         self.variables: list[Variable] = []
+        # Private variables that the compiler has already put in registers, where debug information tells: the name, the
+        # declaration and the size in bits.
+        self.promoted_variables: list[tuple[str, Location | None, int]] = []
         # By symbol, the functions that this body calls directly and that the input defines. They may be recursive.
         self.callees: dict[str, Kernel] = {}
         self.required_workgroup_size: tuple[int, int, int] | None = None

@@ -119,3 +119,16 @@ def test_header_lines_go_to_the_call_but_the_users_own_helper_keeps_its_line(tmp
     if debug == "-g":
         assert [variable.name for variable in kernel.variables] == ["table", "tile"]
         assert {"out", "count", "n"} <= {value.name for value in kernel.values}
+
+
+@pytest.mark.needs("clang-22")
+def test_an_array_that_the_optimiser_promoted_keeps_its_name_and_size(tmp_path):
+    source = """typedef int row[6];
+        kernel void k(global int *out, int n) {
+            row small;
+            for (int i = 0; i < 6; i++) small[i] = out[i];
+            out[0] = small[n];
+        }"""
+    flags = ("--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-g", "-S", "-emit-llvm")
+    (kernel,) = read_kernels(canonical(clang(tmp_path, source, *flags)))
+    assert [(name, place.line, bits) for name, place, bits in kernel.promoted_variables] == [("small", 3, 6 * 32)]

@@ -149,6 +149,10 @@ class FunctionReader:
             record = _DEBUG_RECORD.match(line)
             if record is None:
                 continue
+            if record[1] == "declare" and record[2] in ("poison", "undef"):
+                metadata = self.module.metadata
+                name, location = metadata.declaration(record[3])
+                self.kernel.promoted_variables.append((name, location, metadata.bits(record[3])))
             address = _ASSIGNED_ADDRESS.search(line) if record[1] == "assign" else None
             value = self.operands.named.get(record[2] if address is None else address[1])
             if value is None or value.name:

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from kernelfit_service.ir.model import Location
 from kernelfit_service.ir.operations import APPROXIMATE, INVARIANT
-from kernelfit_service.readers.llvm_ir.words import unquote
+from kernelfit_service.readers.llvm_ir.words import MAX_NESTING, unquote
 
 _PLACE: Final = re.compile(r"line: (\d+)(?:, column: (\d+))?, scope: (!\d+)(?:, inlinedAt: (!\d+))?")
 _FIELD: Final = re.compile(r'(\w+): ("[^"]*"|[^,)]+)')
@@ -61,6 +61,16 @@ class Metadata:
             fields = self._fields(node)
         line = int(fields.get("line", "0"))
         return unquote(fields.get("name", "")), Location(self._file(node), line) if line else None
+
+    def bits(self, variable: str) -> int:
+        """The size of a variable's type, through typedefs and qualifiers; 0 if it has none."""
+        node = self._fields(variable).get("type", "")
+        for _ in range(MAX_NESTING):
+            fields = self._fields(node)
+            if fields.get("size", "").isdigit():
+                return int(fields["size"])
+            node = fields.get("baseType", "")
+        return 0
 
     def _place(self, node: str) -> tuple[str, Location]:
         """Walks out through the calls that were inlined, then back in for as long as the file is the user's."""
