@@ -29,7 +29,7 @@ def image():
     except docker.errors.DockerException:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs a Docker or Podman engine")
     base = {"BASE_IMAGE": os.environ["TEST_BASE_IMAGE"]} if "TEST_BASE_IMAGE" in os.environ else {}
-    with DockerImage(ROOT, tag="kernelfit-test", buildargs=base, network_mode="host") as built:
+    with DockerImage(ROOT, tag="kernelfit-test", buildargs=base, network_mode="host", forcerm=True) as built:
         yield str(built)
 
 
