@@ -133,8 +133,8 @@ class AsyncAnalysis(Session[AsyncClient, AsyncGenerator[Report, None]]):
         call = stub.Analyze(requests(), timeout=self._attempts.time_left(), metadata=self._client._metadata)
         try:
             async for response in call:
-                if response.needed:
-                    needed.put_nowait(response.needed)
+                if response.needed or response.last:
+                    needed.put_nowait(() if response.last else response.needed)
                 for report in self._accept(response):
                     yield report
         finally:

@@ -123,8 +123,8 @@ class Analysis(Session[Client, Generator[Report, None, None]]):
         call = self._client._stub().Analyze(requests(), self._attempts.time_left(), self._client._metadata)
         try:
             for response in call:
-                if response.needed:
-                    needed.put(response.needed)
+                if response.needed or response.last:
+                    needed.put(() if response.last else response.needed)
                 yield from self._accept(response)
         finally:
             call.cancel()

@@ -8,6 +8,8 @@ AUTHORIZATION = "authorization"
 CLIENT = "kernelfit-client"
 REQUEST_ID = "x-request-id"
 RETRY_HINT = "grpc-retry-pushback-ms"
+# The name of the status code again, for calls whose status a proxy replaces with CANCELLED.
+STATUS = "kernelfit-status"
 TRACEPARENT = "traceparent"
 # Well under the 4 MiB that gRPC allows a message by default.
 CHUNK_BYTES = 1 << 20

@@ -10,8 +10,9 @@ from kernelfit import errors, protocol
 
 _FIRST_DELAY_SECONDS = 0.05
 _LONGEST_DELAY_SECONDS = 1.0
-# A proxy that loses its replica resets the stream, which gRPC reports as any of these.
-_BROKEN = (StatusCode.CANCELLED, StatusCode.INTERNAL, StatusCode.UNKNOWN)
+# A proxy that loses its replica resets the stream, which gRPC reports as CANCELLED or as one of these.
+_BROKEN = (StatusCode.INTERNAL, StatusCode.UNKNOWN)
+_PASSING = (StatusCode.UNAVAILABLE, StatusCode.ABORTED, StatusCode.CANCELLED)
 _FINAL: dict[StatusCode, type[errors.KernelfitError]] = {
     StatusCode.INVALID_ARGUMENT: errors.InvalidRequestError,
     StatusCode.RESOURCE_EXHAUSTED: errors.InvalidRequestError,
@@ -76,11 +77,13 @@ class Attempts:
         code, details = failure.code(), failure.details() or failure.code().name
         trailers = {key: str(value) for key, value in failure.trailing_metadata() or ()}
         request_id, hint = trailers.get(protocol.REQUEST_ID, ""), trailers.get(protocol.RETRY_HINT, "")
+        if code is StatusCode.CANCELLED and (real := StatusCode.__members__.get(trailers.get(protocol.STATUS, ""))):
+            code, details = real, f"the service answered {real.name}"
         error: errors.KernelfitError
         if code is StatusCode.RESOURCE_EXHAUSTED and hint.isdecimal():
             error = errors.OverloadedError(f"{self._place} is overloaded: {details}")
             error.retry_after_seconds = int(hint) / 1000
-        elif code in (StatusCode.UNAVAILABLE, StatusCode.ABORTED) or (code in _BROKEN and not request_id):
+        elif code in _PASSING or (code in _BROKEN and not request_id):
             error = errors.UnavailableError(f"cannot reach {self._place}: {details}")
         elif code is StatusCode.DEADLINE_EXCEEDED:
             error = errors.DeadlineError(f"{self._place} did not finish in time")

@@ -32,6 +32,7 @@ def delays(attempts, error):
         (failure(StatusCode.UNIMPLEMENTED), False, errors.ServiceError),
         (failure(StatusCode.RESOURCE_EXHAUSTED), False, errors.InvalidRequestError),
         (failure(StatusCode.UNAUTHENTICATED), False, errors.AuthenticationError),
+        (failure(StatusCode.CANCELLED, ("kernelfit-status", "UNAUTHENTICATED")), False, errors.AuthenticationError),
         (failure(StatusCode.DEADLINE_EXCEEDED), False, errors.DeadlineError),
     ],
 )

@@ -32,7 +32,9 @@ def converse(stub, manifest, content):
         for response in stub.Analyze(iter(requests.get, None), timeout=60):
             responses.append(response)
             chunks = [api.Chunk(sha256=needed.sha256, data=content, last=True) for needed in response.needed]
-            if chunks:
+            if response.last:
+                requests.put(None)
+            elif chunks:
                 requests.put(api.AnalyzeRequest(chunks=chunks))
     finally:
         requests.put(None)

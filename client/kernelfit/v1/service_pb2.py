@@ -28,7 +28,7 @@ from kernelfit.v1 import report_pb2 as kernelfit_dot_v1_dot_report__pb2
 from kernelfit.v1 import target_pb2 as kernelfit_dot_v1_dot_target__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1akernelfit/v1/service.proto\x12\x0ckernelfit.v1\x1a\x1ckernelfit/v1/occupancy.proto\x1a\x1akernelfit/v1/options.proto\x1a\x19kernelfit/v1/report.proto\x1a\x19kernelfit/v1/target.proto\",\n\x06\x44igest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\"@\n\nAttachment\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x06\x64igest\x18\x02 \x01(\x0b\x32\x14.kernelfit.v1.Digest\"\x86\x01\n\rManifestInput\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x06\x64igest\x18\x02 \x01(\x0b\x32\x14.kernelfit.v1.Digest\x12-\n\x0b\x61ttachments\x18\x03 \x03(\x0b\x32\x18.kernelfit.v1.Attachment\x12\x12\n\ndiscovered\x18\x04 \x01(\x08\"\x9b\x01\n\x08Manifest\x12+\n\x06inputs\x18\x01 \x03(\x0b\x32\x1b.kernelfit.v1.ManifestInput\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\x10\n\x08no_cache\x18\x04 \x01(\x08\x12\x10\n\x08received\x18\x05 \x03(\t\"3\n\x05\x43hunk\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\"_\n\x0e\x41nalyzeRequest\x12(\n\x08manifest\x18\x01 \x01(\x0b\x32\x16.kernelfit.v1.Manifest\x12#\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x13.kernelfit.v1.Chunk\"i\n\x0fRewrittenModule\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12\x0e\n\x06member\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\n\n\x02ir\x18\x05 \x01(\x0c\x12\x0f\n\x07partial\x18\x06 \x01(\x08\".\n\rFinishedInput\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07skipped\x18\x02 \x01(\x08\"\xbf\x01\n\x0f\x41nalyzeResponse\x12$\n\x06needed\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Digest\x12%\n\x07reports\x18\x02 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12\x30\n\trewritten\x18\x03 \x03(\x0b\x32\x1d.kernelfit.v1.RewrittenModule\x12-\n\x08\x66inished\x18\x04 \x03(\x0b\x32\x1b.kernelfit.v1.FinishedInput\"t\n\nInlineFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12-\n\x0b\x61ttachments\x18\x04 \x03(\x0b\x32\x18.kernelfit.v1.InlineFileB\t\n\x07\x63ontent\"\x92\x01\n\x14\x41nalyzeInlineRequest\x12(\n\x06inputs\x18\x01 \x03(\x0b\x32\x18.kernelfit.v1.InlineFile\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\x10\n\x08no_cache\x18\x04 \x01(\x08\"p\n\x15\x41nalyzeInlineResponse\x12%\n\x07reports\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12\x30\n\trewritten\x18\x02 \x03(\x0b\x32\x1d.kernelfit.v1.RewrittenModule\"F\n\x17\x43omputeOccupancyRequest\x12+\n\x05query\x18\x01 \x01(\x0b\x32\x1c.kernelfit.v1.OccupancyQuery\"@\n\x18\x43omputeOccupancyResponse\x12$\n\x06report\x18\x01 \x01(\x0b\x32\x14.kernelfit.v1.Report\"K\n\x1c\x43omputeOccupancyBatchRequest\x12+\n\x05table\x18\x01 \x01(\x0b\x32\x1c.kernelfit.v1.OccupancyTable\"P\n\x1d\x43omputeOccupancyBatchResponse\x12/\n\x07\x63olumns\x18\x01 \x01(\x0b\x32\x1e.kernelfit.v1.OccupancyColumns\"#\n\x12ListTargetsRequest\x12\r\n\x05names\x18\x01 \x03(\t\"<\n\x13ListTargetsResponse\x12%\n\x07targets\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Target\"\x18\n\x16GetCapabilitiesRequest\")\n\x08\x43ompiler\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\"\xc5\x01\n\x06Limits\x12\x17\n\x0fmax_input_bytes\x18\x01 \x01(\x04\x12\x19\n\x11max_message_bytes\x18\x02 \x01(\r\x12\x12\n\nmax_inputs\x18\x03 \x01(\r\x12\x1a\n\x12max_occupancy_rows\x18\x04 \x01(\r\x12\x1b\n\x13job_timeout_seconds\x18\x05 \x01(\x01\x12\x1d\n\x15stall_timeout_seconds\x18\x06 \x01(\x01\x12\x1b\n\x13worker_memory_bytes\x18\x07 \x01(\x04\"\xc7\x01\n\x17GetCapabilitiesResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12)\n\tcompilers\x18\x02 \x03(\x0b\x32\x16.kernelfit.v1.Compiler\x12\x15\n\rclang_version\x18\x03 \x01(\t\x12\x0f\n\x07\x66ormats\x18\x04 \x03(\t\x12$\n\x06limits\x18\x05 \x01(\x0b\x32\x14.kernelfit.v1.Limits\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\x11\n\tsandboxed\x18\x07 \x01(\x08\x32\xc3\x04\n\x10KernelfitService\x12J\n\x07\x41nalyze\x12\x1c.kernelfit.v1.AnalyzeRequest\x1a\x1d.kernelfit.v1.AnalyzeResponse(\x01\x30\x01\x12Z\n\rAnalyzeInline\x12\".kernelfit.v1.AnalyzeInlineRequest\x1a#.kernelfit.v1.AnalyzeInlineResponse0\x01\x12\x61\n\x10\x43omputeOccupancy\x12%.kernelfit.v1.ComputeOccupancyRequest\x1a&.kernelfit.v1.ComputeOccupancyResponse\x12p\n\x15\x43omputeOccupancyBatch\x12*.kernelfit.v1.ComputeOccupancyBatchRequest\x1a+.kernelfit.v1.ComputeOccupancyBatchResponse\x12R\n\x0bListTargets\x12 .kernelfit.v1.ListTargetsRequest\x1a!.kernelfit.v1.ListTargetsResponse\x12^\n\x0fGetCapabilities\x12$.kernelfit.v1.GetCapabilitiesRequest\x1a%.kernelfit.v1.GetCapabilitiesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1akernelfit/v1/service.proto\x12\x0ckernelfit.v1\x1a\x1ckernelfit/v1/occupancy.proto\x1a\x1akernelfit/v1/options.proto\x1a\x19kernelfit/v1/report.proto\x1a\x19kernelfit/v1/target.proto\",\n\x06\x44igest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x12\n\nsize_bytes\x18\x02 \x01(\x04\"@\n\nAttachment\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x06\x64igest\x18\x02 \x01(\x0b\x32\x14.kernelfit.v1.Digest\"\x86\x01\n\rManifestInput\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x06\x64igest\x18\x02 \x01(\x0b\x32\x14.kernelfit.v1.Digest\x12-\n\x0b\x61ttachments\x18\x03 \x03(\x0b\x32\x18.kernelfit.v1.Attachment\x12\x12\n\ndiscovered\x18\x04 \x01(\x08\"\x9b\x01\n\x08Manifest\x12+\n\x06inputs\x18\x01 \x03(\x0b\x32\x1b.kernelfit.v1.ManifestInput\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\x10\n\x08no_cache\x18\x04 \x01(\x08\x12\x10\n\x08received\x18\x05 \x03(\t\"3\n\x05\x43hunk\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\"_\n\x0e\x41nalyzeRequest\x12(\n\x08manifest\x18\x01 \x01(\x0b\x32\x16.kernelfit.v1.Manifest\x12#\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x13.kernelfit.v1.Chunk\"i\n\x0fRewrittenModule\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12\x0e\n\x06member\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\n\n\x02ir\x18\x05 \x01(\x0c\x12\x0f\n\x07partial\x18\x06 \x01(\x08\".\n\rFinishedInput\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07skipped\x18\x02 \x01(\x08\"\xcd\x01\n\x0f\x41nalyzeResponse\x12$\n\x06needed\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Digest\x12%\n\x07reports\x18\x02 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12\x30\n\trewritten\x18\x03 \x03(\x0b\x32\x1d.kernelfit.v1.RewrittenModule\x12-\n\x08\x66inished\x18\x04 \x03(\x0b\x32\x1b.kernelfit.v1.FinishedInput\x12\x0c\n\x04last\x18\x05 \x01(\x08\"t\n\nInlineFile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04\x64\x61ta\x18\x02 \x01(\x0cH\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12-\n\x0b\x61ttachments\x18\x04 \x03(\x0b\x32\x18.kernelfit.v1.InlineFileB\t\n\x07\x63ontent\"\x92\x01\n\x14\x41nalyzeInlineRequest\x12(\n\x06inputs\x18\x01 \x03(\x0b\x32\x18.kernelfit.v1.InlineFile\x12\x0f\n\x07targets\x18\x02 \x03(\t\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.kernelfit.v1.AnalyzeOptions\x12\x10\n\x08no_cache\x18\x04 \x01(\x08\"p\n\x15\x41nalyzeInlineResponse\x12%\n\x07reports\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Report\x12\x30\n\trewritten\x18\x02 \x03(\x0b\x32\x1d.kernelfit.v1.RewrittenModule\"F\n\x17\x43omputeOccupancyRequest\x12+\n\x05query\x18\x01 \x01(\x0b\x32\x1c.kernelfit.v1.OccupancyQuery\"@\n\x18\x43omputeOccupancyResponse\x12$\n\x06report\x18\x01 \x01(\x0b\x32\x14.kernelfit.v1.Report\"K\n\x1c\x43omputeOccupancyBatchRequest\x12+\n\x05table\x18\x01 \x01(\x0b\x32\x1c.kernelfit.v1.OccupancyTable\"P\n\x1d\x43omputeOccupancyBatchResponse\x12/\n\x07\x63olumns\x18\x01 \x01(\x0b\x32\x1e.kernelfit.v1.OccupancyColumns\"#\n\x12ListTargetsRequest\x12\r\n\x05names\x18\x01 \x03(\t\"<\n\x13ListTargetsResponse\x12%\n\x07targets\x18\x01 \x03(\x0b\x32\x14.kernelfit.v1.Target\"\x18\n\x16GetCapabilitiesRequest\")\n\x08\x43ompiler\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\"\xc5\x01\n\x06Limits\x12\x17\n\x0fmax_input_bytes\x18\x01 \x01(\x04\x12\x19\n\x11max_message_bytes\x18\x02 \x01(\r\x12\x12\n\nmax_inputs\x18\x03 \x01(\r\x12\x1a\n\x12max_occupancy_rows\x18\x04 \x01(\r\x12\x1b\n\x13job_timeout_seconds\x18\x05 \x01(\x01\x12\x1d\n\x15stall_timeout_seconds\x18\x06 \x01(\x01\x12\x1b\n\x13worker_memory_bytes\x18\x07 \x01(\x04\"\xc7\x01\n\x17GetCapabilitiesResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12)\n\tcompilers\x18\x02 \x03(\x0b\x32\x16.kernelfit.v1.Compiler\x12\x15\n\rclang_version\x18\x03 \x01(\t\x12\x0f\n\x07\x66ormats\x18\x04 \x03(\t\x12$\n\x06limits\x18\x05 \x01(\x0b\x32\x14.kernelfit.v1.Limits\x12\x0f\n\x07workers\x18\x06 \x01(\r\x12\x11\n\tsandboxed\x18\x07 \x01(\x08\x32\xc3\x04\n\x10KernelfitService\x12J\n\x07\x41nalyze\x12\x1c.kernelfit.v1.AnalyzeRequest\x1a\x1d.kernelfit.v1.AnalyzeResponse(\x01\x30\x01\x12Z\n\rAnalyzeInline\x12\".kernelfit.v1.AnalyzeInlineRequest\x1a#.kernelfit.v1.AnalyzeInlineResponse0\x01\x12\x61\n\x10\x43omputeOccupancy\x12%.kernelfit.v1.ComputeOccupancyRequest\x1a&.kernelfit.v1.ComputeOccupancyResponse\x12p\n\x15\x43omputeOccupancyBatch\x12*.kernelfit.v1.ComputeOccupancyBatchRequest\x1a+.kernelfit.v1.ComputeOccupancyBatchResponse\x12R\n\x0bListTargets\x12 .kernelfit.v1.ListTargetsRequest\x1a!.kernelfit.v1.ListTargetsResponse\x12^\n\x0fGetCapabilities\x12$.kernelfit.v1.GetCapabilitiesRequest\x1a%.kernelfit.v1.GetCapabilitiesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,33 +52,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FINISHEDINPUT']._serialized_start=820
   _globals['_FINISHEDINPUT']._serialized_end=866
   _globals['_ANALYZERESPONSE']._serialized_start=869
-  _globals['_ANALYZERESPONSE']._serialized_end=1060
-  _globals['_INLINEFILE']._serialized_start=1062
-  _globals['_INLINEFILE']._serialized_end=1178
-  _globals['_ANALYZEINLINEREQUEST']._serialized_start=1181
-  _globals['_ANALYZEINLINEREQUEST']._serialized_end=1327
-  _globals['_ANALYZEINLINERESPONSE']._serialized_start=1329
-  _globals['_ANALYZEINLINERESPONSE']._serialized_end=1441
-  _globals['_COMPUTEOCCUPANCYREQUEST']._serialized_start=1443
-  _globals['_COMPUTEOCCUPANCYREQUEST']._serialized_end=1513
-  _globals['_COMPUTEOCCUPANCYRESPONSE']._serialized_start=1515
-  _globals['_COMPUTEOCCUPANCYRESPONSE']._serialized_end=1579
-  _globals['_COMPUTEOCCUPANCYBATCHREQUEST']._serialized_start=1581
-  _globals['_COMPUTEOCCUPANCYBATCHREQUEST']._serialized_end=1656
-  _globals['_COMPUTEOCCUPANCYBATCHRESPONSE']._serialized_start=1658
-  _globals['_COMPUTEOCCUPANCYBATCHRESPONSE']._serialized_end=1738
-  _globals['_LISTTARGETSREQUEST']._serialized_start=1740
-  _globals['_LISTTARGETSREQUEST']._serialized_end=1775
-  _globals['_LISTTARGETSRESPONSE']._serialized_start=1777
-  _globals['_LISTTARGETSRESPONSE']._serialized_end=1837
-  _globals['_GETCAPABILITIESREQUEST']._serialized_start=1839
-  _globals['_GETCAPABILITIESREQUEST']._serialized_end=1863
-  _globals['_COMPILER']._serialized_start=1865
-  _globals['_COMPILER']._serialized_end=1906
-  _globals['_LIMITS']._serialized_start=1909
-  _globals['_LIMITS']._serialized_end=2106
-  _globals['_GETCAPABILITIESRESPONSE']._serialized_start=2109
-  _globals['_GETCAPABILITIESRESPONSE']._serialized_end=2308
-  _globals['_KERNELFITSERVICE']._serialized_start=2311
-  _globals['_KERNELFITSERVICE']._serialized_end=2890
+  _globals['_ANALYZERESPONSE']._serialized_end=1074
+  _globals['_INLINEFILE']._serialized_start=1076
+  _globals['_INLINEFILE']._serialized_end=1192
+  _globals['_ANALYZEINLINEREQUEST']._serialized_start=1195
+  _globals['_ANALYZEINLINEREQUEST']._serialized_end=1341
+  _globals['_ANALYZEINLINERESPONSE']._serialized_start=1343
+  _globals['_ANALYZEINLINERESPONSE']._serialized_end=1455
+  _globals['_COMPUTEOCCUPANCYREQUEST']._serialized_start=1457
+  _globals['_COMPUTEOCCUPANCYREQUEST']._serialized_end=1527
+  _globals['_COMPUTEOCCUPANCYRESPONSE']._serialized_start=1529
+  _globals['_COMPUTEOCCUPANCYRESPONSE']._serialized_end=1593
+  _globals['_COMPUTEOCCUPANCYBATCHREQUEST']._serialized_start=1595
+  _globals['_COMPUTEOCCUPANCYBATCHREQUEST']._serialized_end=1670
+  _globals['_COMPUTEOCCUPANCYBATCHRESPONSE']._serialized_start=1672
+  _globals['_COMPUTEOCCUPANCYBATCHRESPONSE']._serialized_end=1752
+  _globals['_LISTTARGETSREQUEST']._serialized_start=1754
+  _globals['_LISTTARGETSREQUEST']._serialized_end=1789
+  _globals['_LISTTARGETSRESPONSE']._serialized_start=1791
+  _globals['_LISTTARGETSRESPONSE']._serialized_end=1851
+  _globals['_GETCAPABILITIESREQUEST']._serialized_start=1853
+  _globals['_GETCAPABILITIESREQUEST']._serialized_end=1877
+  _globals['_COMPILER']._serialized_start=1879
+  _globals['_COMPILER']._serialized_end=1920
+  _globals['_LIMITS']._serialized_start=1923
+  _globals['_LIMITS']._serialized_end=2120
+  _globals['_GETCAPABILITIESRESPONSE']._serialized_start=2123
+  _globals['_GETCAPABILITIESRESPONSE']._serialized_end=2322
+  _globals['_KERNELFITSERVICE']._serialized_start=2325
+  _globals['_KERNELFITSERVICE']._serialized_end=2904
 # @@protoc_insertion_point(module_scope)

@@ -316,6 +316,11 @@ class AnalyzeResponse(_message.Message):
     REPORTS_FIELD_NUMBER: _builtins.int
     REWRITTEN_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    last: _builtins.bool
+    """Only the status follows. The caller should now close its side, since some proxies lose the status of a call that
+    is still open. The service waits up to 2 seconds for that.
+    """
     @_builtins.property
     def needed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Digest]:
         """Content to upload."""
@@ -339,10 +344,11 @@ class AnalyzeResponse(_message.Message):
         reports: _abc.Iterable[_report_pb2.Report] | None = ...,
         rewritten: _abc.Iterable[Global___RewrittenModule] | None = ...,
         finished: _abc.Iterable[Global___FinishedInput] | None = ...,
+        last: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "needed", b"needed", "reports", b"reports", "rewritten", b"rewritten"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "last", b"last", "needed", b"needed", "reports", b"reports", "rewritten", b"rewritten"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

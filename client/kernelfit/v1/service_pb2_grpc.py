@@ -76,7 +76,7 @@ class KernelfitServiceServicer:
 
         The caller sends a manifest, then answers each digest in `AnalyzeResponse.needed` with that content, in chunks.
         The service asks only for what it lacks, and only as it has room, so the caller must keep reading responses, and
-        keep its own side open, until the call ends. A caller that neither reads nor uploads for
+        keep its own side open, until one says `last`. A caller that neither reads nor uploads for
         `Limits.stall_timeout_seconds` gets ABORTED.
 
         To resume after a break, call again without the inputs that were finished, and with `Manifest.received`.

@@ -56,7 +56,7 @@ class KernelfitServiceStub:
 
     The caller sends a manifest, then answers each digest in `AnalyzeResponse.needed` with that content, in chunks.
     The service asks only for what it lacks, and only as it has room, so the caller must keep reading responses, and
-    keep its own side open, until the call ends. A caller that neither reads nor uploads for
+    keep its own side open, until one says `last`. A caller that neither reads nor uploads for
     `Limits.stall_timeout_seconds` gets ABORTED.
 
     To resume after a break, call again without the inputs that were finished, and with `Manifest.received`.
@@ -82,7 +82,7 @@ class KernelfitServiceAsyncStub(KernelfitServiceStub):
 
     The caller sends a manifest, then answers each digest in `AnalyzeResponse.needed` with that content, in chunks.
     The service asks only for what it lacks, and only as it has room, so the caller must keep reading responses, and
-    keep its own side open, until the call ends. A caller that neither reads nor uploads for
+    keep its own side open, until one says `last`. A caller that neither reads nor uploads for
     `Limits.stall_timeout_seconds` gets ABORTED.
 
     To resume after a break, call again without the inputs that were finished, and with `Manifest.received`.
@@ -111,7 +111,7 @@ class KernelfitServiceServicer(metaclass=_abc_1.ABCMeta):
 
         The caller sends a manifest, then answers each digest in `AnalyzeResponse.needed` with that content, in chunks.
         The service asks only for what it lacks, and only as it has room, so the caller must keep reading responses, and
-        keep its own side open, until the call ends. A caller that neither reads nor uploads for
+        keep its own side open, until one says `last`. A caller that neither reads nor uploads for
         `Limits.stall_timeout_seconds` gets ABORTED.
 
         To resume after a break, call again without the inputs that were finished, and with `Manifest.received`.

@@ -72,7 +72,7 @@ async def observe_call(
         metrics.observe("call_seconds", seconds, method)
         level = level if code is grpc.StatusCode.OK else logging.INFO
         log.log(level, "call", extra={"method": method, "code": code.name, "seconds": round(seconds, 6)})
-    trailers = {**failure.trailers, protocol.REQUEST_ID: fields["request_id"]}
+    trailers = {**failure.trailers, protocol.REQUEST_ID: fields["request_id"], protocol.STATUS: code.name}
     return await context.abort(code, str(failure)[:_MAX_STATUS_CHARACTERS], tuple(trailers.items()))
 
 

@@ -59,12 +59,12 @@ class Outbox:
                 self._stop_timer()
             self._due.clear()
             response, last = self._response, self._closed
+            response.last = last
             self._response, self._bytes = AnalyzeResponse(), 0
             self._has_room.set()
             try:
                 async with asyncio.timeout(stall_seconds):
-                    if not last or response.ListFields():
-                        await send(response)
+                    await send(response)
             except TimeoutError:
                 raise CallError(f"no response was read for {stall_seconds:g} s", grpc.StatusCode.ABORTED) from None
 

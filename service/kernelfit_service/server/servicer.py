@@ -14,6 +14,7 @@ from kernelfit_service import occupancy_queries, targets
 from kernelfit_service.server import manifests
 from kernelfit_service.server.analysis import Replica, analyze
 from kernelfit_service.server.calls import CallError, OverloadError, observe_call
+from kernelfit_service.server.conversation import Conversation
 from kernelfit_service.server.workers.fair_queue import Owner
 from kernelfit_service.server.workers.worker import JobError
 
@@ -60,15 +61,15 @@ class Servicer:
         return observed
 
     async def _analyze(self, requests: AsyncIterator[api.AnalyzeRequest], context: Any, owner: Owner) -> None:
-        requests = aiter(requests)
-        try:
-            async with asyncio.timeout(self._replica.settings.stall_timeout):
-                first = await anext(requests, api.AnalyzeRequest())
-        except TimeoutError:
-            raise CallError("no manifest came", grpc.StatusCode.ABORTED) from None
-        if not first.HasField("manifest") or first.chunks:
-            raise CallError("the first message must hold the manifest, and nothing else")
-        await analyze(self._replica, owner, first.manifest, requests, context.write)
+        async with Conversation(requests, context) as conversation:
+            try:
+                async with asyncio.timeout(self._replica.settings.stall_timeout):
+                    first = await anext(conversation, api.AnalyzeRequest())
+            except TimeoutError:
+                raise CallError("no manifest came", grpc.StatusCode.ABORTED) from None
+            if not first.HasField("manifest") or first.chunks:
+                raise CallError("the first message must hold the manifest, and nothing else")
+            await analyze(self._replica, owner, first.manifest, conversation, conversation.send)
 
     async def _analyze_inline(self, request: api.AnalyzeInlineRequest, context: Any, owner: Owner) -> None:
         """Plays the caller's part of Analyze."""
