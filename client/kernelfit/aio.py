@@ -83,7 +83,7 @@ class AsyncClient(Connection[grpc.aio.Channel]):
         attempts = self._attempts(timeout)
         while True:
             try:
-                return await method(request, timeout=attempts.time_left(), metadata=self._metadata)
+                return await method(request, **self._call_options(attempts))
             except grpc.RpcError as failure:
                 await asyncio.sleep(attempts.delay_after(failure))
                 self._check_open()
@@ -130,13 +130,18 @@ class AsyncAnalysis(Session[AsyncClient, AsyncGenerator[Report, None]]):
                     yield request
 
         stub = await self._client._stub()
-        call = stub.Analyze(requests(), timeout=self._attempts.time_left(), metadata=self._client._metadata)
+        call = stub.Analyze(requests(), **self._client._call_options(self._attempts))
         try:
             async for response in call:
                 if response.needed or response.last:
                     needed.put_nowait(() if response.last else response.needed)
                 for report in self._accept(response):
                     yield report
+        except grpc.aio.AioRpcError as failure:
+            if failure.code() is grpc.StatusCode.INTERNAL and not failure.trailing_metadata():
+                # When a write fails, grpc.aio hides why, such as a wrong token. A plain call fails with the cause.
+                await stub.ListTargets(api.ListTargetsRequest(), **self._client._call_options(self._attempts))
+            raise
         finally:
             call.cancel()
             needed.put_nowait(())

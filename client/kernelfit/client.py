@@ -78,7 +78,7 @@ class Client(Connection[grpc.Channel]):
         attempts = self._attempts(timeout)
         while True:
             try:
-                return method(request, attempts.time_left(), self._metadata)
+                return method(request, **self._call_options(attempts))
             except grpc.RpcError as failure:
                 time.sleep(attempts.delay_after(failure))
                 self._check_open()
@@ -120,7 +120,7 @@ class Analysis(Session[Client, Generator[Report, None, None]]):
             while digests := needed.get():
                 yield from self._uploads(digests)
 
-        call = self._client._stub().Analyze(requests(), self._attempts.time_left(), self._client._metadata)
+        call = self._client._stub().Analyze(requests(), **self._client._call_options(self._attempts))
         try:
             for response in call:
                 if response.needed or response.last:

@@ -86,6 +86,9 @@ class Connection(Generic[Channel]):
         place = self._service if isinstance(self._service, str) else "the local service"
         return Attempts(self._retry, self._timeout if timeout is None else timeout, place)
 
+    def _call_options(self, attempts: Attempts) -> dict[str, Any]:
+        return {"timeout": attempts.time_left(), "metadata": self._metadata}
+
     def _address(self) -> str:
         """Blocks while a local service starts."""
         with self._lock:

@@ -55,8 +55,8 @@ def test_calls_need_a_known_token_but_health_does_not(tmp_path):
     tokens.write_bytes(f"\ufeff# build farm\r\nanother-token-of-16\r\n\r\n{TOKEN}\r\n".encode())
 
     async def analyze_async(address):
-        async with AsyncClient(address, token="wrong") as client:
-            return [report async for report in client.analyze(script("k"))]
+        async with AsyncClient(address, token="wrong", retry=ONCE) as client:
+            return [report async for report in client.analyze([script(name=f"{n:0200}") for n in range(1000)])]
 
     with serve("--token-file", tokens, scripted=True) as server:
         with Client(server.address, token=TOKEN) as client:

@@ -100,7 +100,8 @@ class KernelfitServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ComputeOccupancyBatch(self, request, context):
-        """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A million rows fit in a response of 4 MiB.
+        """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A row takes 3 to 5 bytes of the response, so
+        past 800,000 rows raise the client's limit of 4 MiB.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -66,7 +66,9 @@ class KernelfitServiceStub:
     ComputeOccupancy: _grpc.UnaryUnaryMultiCallable[_service_pb2.ComputeOccupancyRequest, _service_pb2.ComputeOccupancyResponse]
     """The occupancy of one set of numbers. It needs no worker, so it stays fast while all of them are busy."""
     ComputeOccupancyBatch: _grpc.UnaryUnaryMultiCallable[_service_pb2.ComputeOccupancyBatchRequest, _service_pb2.ComputeOccupancyBatchResponse]
-    """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A million rows fit in a response of 4 MiB."""
+    """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A row takes 3 to 5 bytes of the response, so
+    past 800,000 rows raise the client's limit of 4 MiB.
+    """
     ListTargets: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListTargetsRequest, _service_pb2.ListTargetsResponse]
     """The hardware that the service knows."""
     GetCapabilities: _grpc.UnaryUnaryMultiCallable[_service_pb2.GetCapabilitiesRequest, _service_pb2.GetCapabilitiesResponse]
@@ -92,7 +94,9 @@ class KernelfitServiceAsyncStub(KernelfitServiceStub):
     ComputeOccupancy: _aio.UnaryUnaryMultiCallable[_service_pb2.ComputeOccupancyRequest, _service_pb2.ComputeOccupancyResponse]  # type: ignore[assignment]
     """The occupancy of one set of numbers. It needs no worker, so it stays fast while all of them are busy."""
     ComputeOccupancyBatch: _aio.UnaryUnaryMultiCallable[_service_pb2.ComputeOccupancyBatchRequest, _service_pb2.ComputeOccupancyBatchResponse]  # type: ignore[assignment]
-    """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A million rows fit in a response of 4 MiB."""
+    """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A row takes 3 to 5 bytes of the response, so
+    past 800,000 rows raise the client's limit of 4 MiB.
+    """
     ListTargets: _aio.UnaryUnaryMultiCallable[_service_pb2.ListTargetsRequest, _service_pb2.ListTargetsResponse]  # type: ignore[assignment]
     """The hardware that the service knows."""
     GetCapabilities: _aio.UnaryUnaryMultiCallable[_service_pb2.GetCapabilitiesRequest, _service_pb2.GetCapabilitiesResponse]  # type: ignore[assignment]
@@ -139,7 +143,9 @@ class KernelfitServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _service_pb2.ComputeOccupancyBatchRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ComputeOccupancyBatchResponse, _abc.Awaitable[_service_pb2.ComputeOccupancyBatchResponse]]:
-        """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A million rows fit in a response of 4 MiB."""
+        """The occupancy of up to `Limits.max_occupancy_rows` sets of numbers. A row takes 3 to 5 bytes of the response, so
+        past 800,000 rows raise the client's limit of 4 MiB.
+        """
 
     @_abc_1.abstractmethod
     def ListTargets(

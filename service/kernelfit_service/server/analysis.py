@@ -69,7 +69,7 @@ async def analyze(
 
     template, items = await asyncio.to_thread(plan) if len(manifest.inputs) > _MAX_INPUTS_WITHOUT_THREAD else plan()
     largest = next((size for size, _ in items if size <= settings.max_input_size), 0)
-    with replica.admission.admit(owner.client, max(largest, bytes_held)):
+    with replica.admission.admit(owner.client, manifest.ByteSize() + max(largest, bytes_held)):
         call = _Call(replica, owner, manifest, template)
         async with asyncio.TaskGroup() as group:
             receiving = group.create_task(call.uploads.receive(requests))
