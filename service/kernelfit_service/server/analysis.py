@@ -116,6 +116,7 @@ class _Call:
         job.CopyFrom(self._template)
         # Without the rest of the name, a copy under another path is a cache hit.
         job.input.name = name_hint(item.name)
+        job.discovered = item.discovered
         for attachment in item.attachments:
             job.attachments.add(name=attachment.name)
 

@@ -41,7 +41,6 @@ def job_template(manifest: Manifest, compilers: Collection[str]) -> Job:
     check(options)
     targets = dict.fromkeys(find_target(name[:_MAX_NAME_CHARACTERS]).id for name in manifest.targets)
     job = Job(targets=targets, options=options)
-    job.options.detail = options.detail or options_pb2.DETAIL_EXPLAIN
     job.options.goal = options.goal or options_pb2.GOAL_BALANCED
     return job
 
