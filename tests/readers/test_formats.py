@@ -48,6 +48,8 @@ def test_the_name_counts_only_where_macros_hide_the_kernels():
         "#include <metal_stdlib>\nkernel void add(device float* p) {}\n",
         "\t.text\n\t.globl main\nmain:\n\tretq\n",
         '{"name": "uart", "registers": 12}',
+        'COLUMNS = (\n    "kernel", "vgprs", "lds",\n    1, 2, 3,\n)\n',
+        "| Kernel | VGPRs | LDS |\n|---|---|---|\n| gemm | 40 | 0 |\n",
         "name,price\nregisters,3\n",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
         b"MZ" + bytes(100),
@@ -60,7 +62,12 @@ def test_unrelated_files(text):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "empty"), (b"\r\n", "empty"), (gzip.compress(b"log", mtime=0), "gzip"), (b"!<thin>\n", "thin archive")],
+    [
+        (b"", "empty"),
+        (b"kernel,vgprs\r\n", "no rows"),
+        (gzip.compress(b"log", mtime=0), "gzip"),
+        (b"!<thin>\n", "thin archive"),
+    ],
 )
 def test_the_cause_is_named(content, cause):
     with pytest.raises(NoKernelsError, match=cause):

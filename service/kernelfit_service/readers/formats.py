@@ -11,12 +11,14 @@ from typing import IO
 
 from kernelfit_service.errors import InputError, NoKernelsError
 from kernelfit_service.readers import text_kinds, triton
+from kernelfit_service.readers.binaries.archives import AR_MAGIC
 from kernelfit_service.readers.binaries.containers import BITCODE_MAGICS, HEAD_BYTES, Containers, is_container, whole
 from kernelfit_service.readers.items import Failure, Item, Module, Recorded, Request, Source
 from kernelfit_service.readers.listings import Listings, read_assembly, split_text_bundle
 from kernelfit_service.readers.name_hint import is_opencl_name
 from kernelfit_service.readers.span import Span
 from kernelfit_service.readers.statistics.log import read_statistics
+from kernelfit_service.readers.statistics.tables import find_header
 from kernelfit_service.readers.target_ids import is_amdgpu, target_in
 
 FORMATS = (
@@ -26,6 +28,8 @@ FORMATS = (
 )
 
 _HEAD_CHARACTERS = 1 << 20
+_PROBE_BYTES = 4096
+_MOST_STRAY_NULS = 4
 _LARGEST_OPENCL_BYTES = 32 << 20
 # Formats that a user may well try, and what to do instead.
 _ELSEWHERE = {
@@ -62,10 +66,14 @@ def _read(name: str, span: Span, request: Request) -> Iterator[Item]:
     if magic.startswith(BITCODE_MAGICS):
         yield Module(whole(span, "bitcode"))
         return
-    head = _open_text(span).read(_HEAD_CHARACTERS) if not is_container(magic) or magic.startswith(b"MZ") else "\0"
-    if "\0" in head[:1024]:
+    # A text, too, can begin with a magic number of two letters.
+    if (is_container(magic) and b"\0" in span.read(0, _PROBE_BYTES)) or magic.startswith(AR_MAGIC):
         yield from Containers(span.size, request).read(span)
-    elif text_kinds.TEXT_BUNDLE.match(head):
+        return
+    head = _open_text(span).read(_HEAD_CHARACTERS)
+    if head.count("\0", 0, _PROBE_BYTES) > _MOST_STRAY_NULS:
+        return
+    if text_kinds.TEXT_BUNDLE.match(head):
         yield from _read_text_bundle(_all_text(span, "a bundle"))
     elif text_kinds.is_llvm_ir(head):
         yield Module(_all_text(span, "LLVM IR").encode())
@@ -150,6 +158,8 @@ def _why_nothing(span: Span) -> str:
         return "it is a kernelfit report, which `kernelfit diff` and `kernelfit check` read"
     if text_kinds.is_assembly(head.decode(errors="replace")):
         return "it is AMDGPU assembly that defines none, or is cut short"
+    if find_header(head.decode("utf-8-sig", "replace").strip()):
+        return "it is a table with a header and no rows"
     if is_container(head):
         return "it is a binary with no AMDGPU code object or offload bundle that holds a kernel"
     unknown = "it is not LLVM IR, OpenCL C, or AMDGPU assembly or a binary, and has no statistics in a known format"

@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 
 import pytest
@@ -25,6 +26,8 @@ FORMS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "title": lambda text: f"Nightly figures, März\n\n{text}".encode("cp1252"),
     "blank lines": lambda text: text.replace("\n", "\n\n"),
+    "no-break spaces": lambda text: re.sub(r"(?<=\d) (?=[a-zA-Z])", "\u00a0", text),
+    "fenced": lambda text: f"```\n{text}\n```\n\0",
     "no last newline": str.rstrip,
 }
 IN_LOGS = sorted(SAMPLES.keys() - {"own json"})

@@ -62,7 +62,14 @@ def test_as_a_spreadsheet_saves_it(sample, separator, quoting):
     text, targets = logs.SAMPLES[sample]
     header, *rows = csv.reader(io.StringIO(text))
     blank = [""] * len(header)
-    table = [["VGPRs, nightly", *blank[1:]], blank, [name.title() for name in header], blank, *rows, blank]
+    table = [
+        ["VGPRs, nightly", *blank[1:]],
+        blank,
+        [name.title() for name in header],
+        blank,
+        *rows,
+        ["Total", *["9"] * len(blank[1:])],
+    ]
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator, quoting=quoting).writerows([*row, ""] for row in table)
     assert figures_of(f"\ufeffsep={separator}\r\n{saved.getvalue()}", *targets) == figures_of(text, *targets)
@@ -99,6 +106,10 @@ def test_a_cell_over_several_lines():
     assert figures.resources.vector_registers == 8
 
 
+def test_a_first_cell_over_several_lines():
+    assert figures_of('kernel,vgprs\n"one\ntwo",8\n', "gfx900")[0].kernel == "one\ntwo"
+
+
 def test_broken_json_says_so():
     assert "cut short or malformed" in failure_of(logs.OWN_JSON[:-20])
 
@@ -111,3 +122,10 @@ def test_kernelfits_own_report_is_not_read_back_as_a_record():
 
 def test_an_unclosed_quote_is_not_passed_over():
     assert "quote is not closed" in failure_of('kernel,vgprs\n"a,8\nb,8\n', "gfx900")
+
+
+def test_other_output_is_not_taken_for_a_row():
+    assert len(figures_of(logs.RGA + "Linking\nBuilt targets 1, 2, 3\n" + logs.RGA.splitlines()[1])) == 2
+    row, other = read("kernel,vgprs\nk,8\nLinking\nwarnings, 12\n", "gfx900")
+    assert row.figures.kernel == "k"
+    assert "ambiguous" in str(other.error)

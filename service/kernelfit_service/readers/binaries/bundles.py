@@ -15,6 +15,7 @@ PACKAGE_MAGIC = b"\x10\xff\x10\xad"
 MAGICS = (PLAIN_MAGIC, COMPRESSED_MAGIC, PACKAGE_MAGIC)
 MOST_ENTRIES = 4096
 
+_ANY_MAGIC = re.compile(b"|".join((PLAIN_MAGIC, COMPRESSED_MAGIC + rb"[\x01-\x0f]\0", PACKAGE_MAGIC)))
 _MOST_DAMAGED = 32
 _LONGEST_ID = 4096
 # After the magic, version and method: the compressed size (not in version 1), the expanded size and a hash.
@@ -48,11 +49,11 @@ def read_entries(span: Span, allowance: Allowance) -> Iterator[Entry | InputErro
 
 
 def _next_bundle(span: Span, offset: int) -> int:
-    pattern = re.compile(b"|".join((PLAIN_MAGIC, COMPRESSED_MAGIC + rb"[\x01-\x0f]\0", PACKAGE_MAGIC)))
     # The usual gap is under one page. The window grows, so that each byte is searched about once.
     window = 1 << 13
     while offset < span.size:
-        if match := pattern.search(span.read(offset, window + len(PLAIN_MAGIC))):
+        data = span.read(offset, window + len(PLAIN_MAGIC))
+        if data != bytes(len(data)) and (match := _ANY_MAGIC.search(data)):
             return offset + match.start()
         offset += window
         window = min(2 * window, CHUNK_BYTES)

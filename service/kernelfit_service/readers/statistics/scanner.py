@@ -32,8 +32,8 @@ def scan(text: IO[str], parsers: Sequence[Parser]) -> Iterator[tuple[int, Record
         chunk += text.readline(CHUNK_CHARACTERS)
         if "\x1b" in chunk:
             chunk = _ESCAPE.sub("", chunk)
-        # Logs that were joined keep a byte order mark each.
-        chunk = chunk.replace("\ufeff", "").removesuffix("\n")
+        # Logs that were joined keep a byte order mark each, and text copied from a page has no-break spaces.
+        chunk = chunk.replace("\ufeff", "").replace("\0", "").replace("\u00a0", " ").removesuffix("\n")
         folded = chunk.encode("ascii", "replace").lower()
         lines: list[str] = []
         for index, parser in enumerate(parsers):

@@ -12,6 +12,10 @@ from kernelfit_service.readers.statistics.record import Parser, Record
 _SEPARATORS = ",;\t|"
 _LONGEST_ROW = 1 << 17
 _MOST_ROW_LINES = 16
+_FEWEST_DISTINCTIVE_COLUMNS = 4
+# Source code and Markdown list the same words.
+_NOT_A_HEADER = re.compile(r"""^ ++["']|^ *+\||[={]|":|\(["']|\[["']""")
+_TOTALS = ("Total", "TOTAL", "Totals", "Grand Total")
 _NUMBER = re.compile(r"\s*+-?\d[\d.,]*+\s*+")
 
 
@@ -21,6 +25,20 @@ def _cells(line: str, separator: str) -> list[str]:
     except csv.Error:
         return []
     return cells
+
+
+def find_header(line: str) -> tuple[str, list[str], tuple[str, RowReader]] | None:
+    """The separator, the columns and the kind of table, if the line is the header of one."""
+    folded = line.lower()
+    if len(line) > _LONGEST_ROW or not ("vgprs" in folded or "registers" in folded) or _NOT_A_HEADER.search(line):
+        return None
+    for separator in filter(line.__contains__, _SEPARATORS):
+        columns = [column_name(cell) for cell in _cells(line, separator)]
+        if table := recognise(columns):
+            while not columns[-1]:
+                columns.pop()
+            return separator, columns, table
+    return None
 
 
 class Csv(Parser):
@@ -41,9 +59,11 @@ class Csv(Parser):
     def feed(self, line: str, number: int) -> Iterable[Record]:
         if self._open_row:
             line, number, self._open_row = f"{self._open_row}\n{line}", self._open_line, ""
-        elif self._read_header(line):
+        elif header := find_header(line):
+            self._separator, self._columns, self._table = header
+            self.busy = self._unbroken = True
             return ()
-        if not self._table or self._separator not in line:
+        if not self._table or not (self._separator in line or line.startswith('"')):
             self._unbroken &= not line.strip()
             return ()
         cells = _cells(line + "\n", self._separator)
@@ -61,42 +81,31 @@ class Csv(Parser):
             Record(self._open_line, "", problem=f"a quote is not closed, so {lines} lines from here were not read"),
         )
 
-    def _read_header(self, line: str) -> bool:
-        folded = line.lower()
-        if len(line) > _LONGEST_ROW or not ("vgprs" in folded or "registers" in folded) or '":' in line:
-            return False
-        for separator in filter(line.__contains__, _SEPARATORS):
-            columns = [column_name(cell) for cell in _cells(line, separator)]
-            if table := recognise(columns):
-                while not columns[-1]:
-                    columns.pop()
-                self._separator, self._columns, self._table, self.busy = separator, columns, table, True
-                self._unbroken = True
-                return True
-        return False
-
     def _read_row(self, cells: list[str], number: int) -> Iterable[Record]:
         assert self._table
         width = len(self._columns)
         fits = len(cells) >= width and not any(cell.strip() for cell in cells[width:])
         numbers = any(map(_NUMBER.fullmatch, cells))
-        if not any(map(str.strip, cells)):
+        first = next(filter(None, map(str.strip, cells)), "")
+        if not first or first in _TOTALS:
             return ()
+        if fits and numbers and not self._unbroken and width < _FEWEST_DISTINCTIVE_COLUMNS:
+            return (Record(number, "", problem="ambiguous: this may be a row of the table above, or other output"),)
         if fits and (numbers or self._unbroken):
             row: dict[str, str] = {}
             for name, cell in zip(self._columns, cells, strict=False):
                 if name and row.setdefault(name, cell) != cell:
                     return (Record(number, "", problem=f"ambiguous: two columns are named {name[:40]}"),)
             return (read_row(number, self._table, row),)
-        if numbers:
+        if numbers and (self._unbroken or 2 * len(cells) > width):
             return (Record(number, "", problem=f"the row has {len(cells)} cells, and its header {width}"),)
         self._unbroken = False
         return ()
 
 
-_JSON_START = re.compile(r'^[ \t]*+(?=\{\s*+"|\[\s*+\{)', re.MULTILINE)
+_JSON_START = re.compile(r'(?:^|(?<=\}))[ \t]*+(?=\{\s*+"|\[\s*+\{)', re.MULTILINE)
 _JSON_REGISTERS = re.compile(r'"(?:\w{0,10}vector_?registers|vgprs|registers)"\s*+:\s*+"?\d', re.IGNORECASE)
-_NOT_BLANK = re.compile(r"\S")
+_MOST_TITLE_LINES = 5
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LISTS = ("kernels", "reports")
 _SECTIONS = ("resources", "launch")
@@ -105,7 +114,9 @@ _SECTIONS = ("resources", "launch")
 def json_start(head: str) -> int | None:
     """Where JSON of kernelfit's own fields begins, if the text looks like that."""
     start = _JSON_START.search(head, 0, 4096)
-    return start.end() if start and _JSON_REGISTERS.search(head) else None
+    if start and head.count("\n", 0, start.end()) <= _MOST_TITLE_LINES and _JSON_REGISTERS.search(head):
+        return start.end()
+    return None
 
 
 def read_json(text: str, position: int) -> Iterator[Record]:
@@ -117,7 +128,7 @@ def read_json(text: str, position: int) -> Iterator[Record]:
         try:
             document, end = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
-            if found or not position:
+            if found or not position or '"kernel"' in text:
                 yield Record(line, "", problem=f"the JSON is cut short or malformed: {error}")
             return
         if isinstance(document, dict):
@@ -129,7 +140,7 @@ def read_json(text: str, position: int) -> Iterator[Record]:
                 yield read_row(line, table, row)
             elif "kernel" in row and "origin" not in row:
                 yield Record(line, "", row["kernel"], problem="the entry has no count of vector registers")
-        position = more.start() if (more := _NOT_BLANK.search(text, end)) else len(text)
+        position = more.end() if (more := _JSON_START.search(text, end)) else len(text)
 
 
 def _flatten(entry: dict[str, object]) -> dict[str, str]:
