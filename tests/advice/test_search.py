@@ -167,3 +167,23 @@ def test_spills_for_waves_is_the_reverse_trade(goal, decision):
     # Fifty values fit the 64 registers of four waves, and not the 48 of five.
     assert (item.decision, item.after.resources.scratch_bytes_per_lane) == (decision, 0)
     assert "workgroups 8 -> 4" in item.costs
+
+
+def test_a_setting_that_builds_on_an_ir_change_also_says_what_it_does_to_the_source():
+    def propose(context):
+        return [limit(context, 4, "in the IR"), limit(context, 8, "setting", clang_arguments=("-DX",))]
+
+    _, item = search_with(propose, compile_source=source_giving(5)).advice.items
+    assert (item.verification, item.after.workgroups_per_unit) == (pb.VERIFICATION_IR, 8)
+    assert "the source with this one gives: workgroups 2 -> 5" in item.proof
+
+
+def test_a_proposer_that_gives_up_costs_only_its_own_changes():
+    def give_up(context):
+        raise CompileError("too hard")
+
+    advice = advice_for(HELD_DOWN, proposers=[give_up, lambda context: [limit(context, 4)]]).advice
+    assert (steps(advice), list(advice.notes)) == (
+        [(pb.DECISION_APPLIED, 2, 4)],
+        ["Some changes were not tried: too hard"],
+    )

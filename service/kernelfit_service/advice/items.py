@@ -17,6 +17,8 @@ class Trial:
     proposal: Proposal
     version: Version
     comparison: Comparison
+    # What the setting does to the source, where this trial builds on changes that were made only in the IR.
+    in_source_alone: Comparison | None = None
 
 
 def verified_item(trial: Trial, decision: Decision.ValueType) -> AdviceItem:
@@ -27,6 +29,9 @@ def verified_item(trial: Trial, decision: Decision.ValueType) -> AdviceItem:
     if trial.version.clang_arguments is None:
         item.verification = advice_pb2.VERIFICATION_IR
         item.proof = "Only the change to the IR was recompiled. Check the figures again after changing the source."
+        if alone := trial.in_source_alone:
+            effects = ", ".join(alone.gains() + alone.costs()) or "no change"
+            item.proof += f" Without the earlier changes to the IR, the source with this one gives: {effects}."
     else:
         item.verification = advice_pb2.VERIFICATION_SOURCE
         item.proof = "The source was recompiled with this change."

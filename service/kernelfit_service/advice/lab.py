@@ -91,12 +91,12 @@ class Experiments:
         assert compile_source is not None
         return self._run(lambda: compile_source(arguments), arguments)
 
-    def _check_time(self) -> None:
+    def check_time(self) -> None:
         if time.monotonic() + self._slowest >= self.deadline:
             raise OutOfTimeError("no time is left for another recompile")
 
     def _run(self, make_ir: Callable[[], str], arguments: tuple[str, ...] | None) -> Version:
-        self._check_time()
+        self.check_time()
         start = time.monotonic()
         ir = make_ir()
         self.recompiles += 1

@@ -1,7 +1,8 @@
 """The search: a greedy walk through each proposer's groups, keeping the best of each group that serves the goal."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Final
 
 from kernelfit.v1 import advice_pb2, options_pb2
@@ -69,11 +70,14 @@ class _Search:
         self._experiments = Experiments(lab, deadline)
         self._original = Version(lab.ir, subject, advice.before, () if lab.compile_source else None)
         self._current = self._original
+        # The latest version that the caller's source can give.
+        self._from_source = self._original
 
     def run(self, proposers: Sequence[Proposer]) -> Outcome:
         try:
             for propose in proposers:
-                self._exhaust(propose)
+                with self._noting_failure("Some changes were not tried"):
+                    self._exhaust(propose)
         except OutOfTimeError:
             self._advice.cut_short = True
         self._advice.recompiles = self._experiments.recompiles
@@ -92,6 +96,7 @@ class _Search:
         asked = None
         while asked is not self._current:
             asked = self._current
+            self._experiments.check_time()
             context = Context(
                 asked.subject, self._goal, asked.ir, self._backend, frozenset(tried), self._experiments.deadline
             )
@@ -111,57 +116,63 @@ class _Search:
         try:
             for proposal in group:
                 if proposal.apply is None:
-                    self._advice.items.append(
-                        unverified_item(proposal, self._current.subject, self._current.measurement)
-                    )
+                    item = unverified_item(proposal, self._current.subject, self._current.measurement)
+                    self._advice.items.append(item)
                 elif not (proposal.fallback and any(map(self._is_applicable, trials))):
                     self._climb(proposal, trials)
         finally:
             # At the deadline, what this group has found still counts.
             self._decide(trials)
 
-    def _climb(self, proposal: Proposal, trials: list[Trial]) -> None:
+    def _climb(self, first: Proposal, trials: list[Trial]) -> None:
         """Add the boldest form of a proposal that holds to `trials`, through the source if it can be made there."""
         rungs: list[Trial] = []
+        proposal: Proposal | None = first
         try:
-            bolder: Proposal | None = proposal
-            while (
-                bolder and (trial := self._try(bolder)) and (not rungs or self._merit(trial) > self._merit(rungs[-1]))
-            ):
+            while proposal and (trial := self._try(proposal)):
+                if rungs and self._merit(trial) <= self._merit(rungs[-1]):
+                    break
                 rungs.append(trial)
-                bolder = trial.proposal.bolder(trial.version.subject) if trial.proposal.bolder else None
-            while rungs and not (confirmed := self._confirm(rungs[-1])):
+                proposal = proposal.bolder(trial.version.subject) if proposal.bolder else None
+            while rungs:
+                if confirmed := self._confirm(rungs[-1]):
+                    rungs[-1] = confirmed
+                    break
                 rungs.pop()
-            if rungs and confirmed:
-                rungs[-1] = confirmed
         finally:
             trials += rungs[-1:]
 
     def _try(self, proposal: Proposal) -> Trial | None:
         assert proposal.apply is not None
-        try:
+        with self._noting_failure(f'"{proposal.summary}" did not compile'):
             return self._judge(proposal, self._experiments.change_ir(proposal.apply))
-        except OutOfTimeError:
-            raise
-        except AnalysisError as error:
-            reason = str(error).partition("\n")[0]
-            self._advice.notes.append(f'"{proposal.summary}" did not compile: {reason}')
-            return None
+        return None
 
     def _confirm(self, trial: Trial) -> Trial | None:
         """A setting also steers the optimiser, so the source may give other figures. They are the ones that count."""
-        so_far = self._current.clang_arguments
-        if so_far is None or not trial.proposal.clang_arguments:
+        proposal, source = trial.proposal, self._from_source
+        builds_on_ir = source is not self._current
+        if source.clang_arguments is None or not proposal.clang_arguments:
             return trial
+        if builds_on_ir and not trial.comparison.serves(self._goal):
+            return trial
+        with self._noting_failure(f'"{proposal.summary}" did not compile as source'):
+            version = self._experiments.change_source(source.clang_arguments + proposal.clang_arguments)
+            if builds_on_ir:
+                return replace(trial, in_source_alone=Comparison(source.measurement, version.measurement))
+            # The source may overrule the setting, and then it has disproved nothing.
+            took_effect = _changed_settings(source, trial.version) <= _changed_settings(source, version)
+            return self._judge(proposal, version) or (None if took_effect else trial)
+        return trial
+
+    @contextlib.contextmanager
+    def _noting_failure(self, what: str) -> Iterator[None]:
         try:
-            version = self._experiments.change_source(so_far + trial.proposal.clang_arguments)
+            yield
         except OutOfTimeError:
             raise
-        except AnalysisError:
-            return trial
-        # The source may overrule the setting, and then it has disproved nothing.
-        took_effect = _changed_settings(self._current, trial.version) <= _changed_settings(self._current, version)
-        return self._judge(trial.proposal, version) or (None if took_effect else trial)
+        except AnalysisError as error:
+            self._advice.notes.append(f"{what}: " + str(error).partition("\n")[0])
 
     def _judge(self, proposal: Proposal, version: Version) -> Trial | None:
         if proposal.topic == advice_pb2.ADVICE_TOPIC_BANKS:
@@ -190,6 +201,8 @@ class _Search:
         if best and self._is_applicable(best):
             self._advice.items.append(verified_item(best, advice_pb2.DECISION_APPLIED))
             self._current = best.version
+            if best.version.clang_arguments is not None:
+                self._from_source = best.version
         elif best:
             self._advice.items.append(verified_item(best, advice_pb2.DECISION_DECLINED))
 
