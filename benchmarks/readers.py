@@ -100,7 +100,7 @@ def code_object(work: Path, seed: int) -> bytes:
     return (work / "k.hsaco").read_bytes()
 
 
-def directory(work: Path, count: int) -> None:
+def directory(work: Path, count: int, explain: bool) -> None:
     objects = work / "objects"
     objects.mkdir()
     kinds = [code_object(work, seed) for seed in range(20)]
@@ -111,11 +111,11 @@ def directory(work: Path, count: int) -> None:
     peer = measure(["sh", "-c", each, objects, str(JOBS)], work / "notes.txt")
     kernels = (work / "notes.txt").read_text().count(".vgpr_count")
     print(f"{count} code objects, {kernels} kernels\n  llvm-readelf, {JOBS} jobs: {peer}")
-    for detail in ("resources", "explain"):
-        ours = analyze(work, objects, "--detail", detail)
+    for flags in ((), ("--detail", "explain")) if explain else ((),):
+        ours = analyze(work, objects, *flags)
         assert len(reports(work)) == kernels
         ratios = f"{peer.seconds / ours.seconds:.2f}x as fast, {peer.cpu_seconds / ours.cpu_seconds:.2f}x by CPU"
-        print(f"  kernelfit --detail {detail}: {ours}: {ratios}")
+        print(f"  kernelfit {' '.join(flags) or 'with no flags'}: {ours}: {ratios}")
 
 
 def log(work: Path, megabytes: int, records_per_megabyte: int) -> None:
@@ -149,7 +149,7 @@ def large_library(work: Path, megabytes: int) -> None:
     as_section = ("-Ibinary", "-Oelf64-x86-64", "--rename-section=.data=.hip_fatbin")
     subprocess.run(["llvm-objcopy-22", *as_section, fat, work / "library.o"], check=True)
     fat.unlink()
-    cost = analyze(work, work / "library.o", "--detail", "resources")
+    cost = analyze(work, work / "library.o")
     print(f"a library of {megabytes} MiB with {len(reports(work))} kernels: {cost}")
 
 
@@ -177,7 +177,7 @@ def agreement(work: Path, library: Path) -> None:
         found[report["target"], report["kernel"], *figures] += 1
     agree, targets = (expected & found).total(), len({kernel[0] for kernel in expected})
     print(f"{library.name}: {agree} of {expected.total()} kernels on {targets} targets agree with llvm-readelf")
-    print(f"  {found.total()} reports at --detail resources: {cost}\n  at --detail explain: {analyze(work, library)}")
+    print(f"  {found.total()} reports at --detail resources: {cost}\n  with no flags: {analyze(work, library)}")
     if found != expected:
         raise SystemExit(1)
 
@@ -185,6 +185,7 @@ def agreement(work: Path, library: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--objects", type=int, default=2000, help="code objects in the directory; 0 skips it")
+    parser.add_argument("--explain", action="store_true", help="also time the directory at --detail explain")
     parser.add_argument("--log-megabytes", type=int, default=500, help="0 skips it")
     parser.add_argument("--log-density", type=int, default=20, help="kernels in each megabyte of the log, up to 1000")
     parser.add_argument("--library-megabytes", type=int, default=1024, help="0 skips it")
@@ -194,7 +195,7 @@ def main() -> None:
         parser.error("kernelfit is not on PATH")
     for part, *sizes in (
         (agreement, arguments.agree),
-        (directory, arguments.objects),
+        (directory, arguments.objects, arguments.explain),
         (log, arguments.log_megabytes, arguments.log_density),
         (large_library, arguments.library_megabytes),
     ):

@@ -19,6 +19,8 @@ _VERSION_CONTROL = frozenset((".git", ".hg", ".svn"))
 _TRITON_CODE = (".hsaco", ".amdgcn", ".llir")
 _TRITON_FILES = (*_TRITON_CODE, ".json", ".ttir", ".ttgir", ".glir", ".source")
 _LARGEST_TRITON_JSON = 1 << 20
+_DEVICE_TRIPLE = "-amdgcn-amd-amdhsa"
+_OTHER_STAGES = (".bc", ".tmp.bc", ".o", ".out")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def expand(
     search_path = [Path(directory) for directory in include_directories]
     return [
         _with_headers(found, search_path) if isinstance(key, tuple) else found
-        for key, found in _join_triton(walker.found)
+        for key, found in _join_triton(_without_repeated_temporaries(walker.found))
     ]
 
 
@@ -144,6 +146,16 @@ def _spool(name: str, pipe: IO[bytes]) -> Input:
     shutil.copyfileobj(pipe, spool)
     spool.flush()
     return Input(name, Path(spool.name), spool=spool)
+
+
+def _without_repeated_temporaries(found: Mapping[_Key, Input]) -> Mapping[_Key, Input]:
+    """Of the stages that clang's `-save-temps` leaves for one target, the assembly says most.
+
+    The bitcode is from before optimisation, so compiling it would give figures that the build never had.
+    """
+    stems = [item.name.removesuffix(".s") for item in found.values() if item.name.endswith(".s")]
+    repeats = {stem + suffix for stem in stems if _DEVICE_TRIPLE in Path(stem).name for suffix in _OTHER_STAGES}
+    return {key: item for key, item in found.items() if not (item.discovered and item.name in repeats)}
 
 
 def _join_triton(found: Mapping[_Key, Input]) -> Iterator[tuple[_Key, Input]]:

@@ -80,6 +80,13 @@ def test_other_json_is_not_joined_but_damaged_triton_json_is(tmp_path):
     assert [list(item.attachments) for item in expand([tmp_path / "a.hsaco", tmp_path / "b.hsaco"])] == [[], ["b.json"]]
 
 
+def test_of_clangs_temporaries_only_the_assembly_is_read(tmp_path):
+    stem = "k-hip-amdgcn-amd-amdhsa-gfx90a"
+    write(tmp_path, dict.fromkeys([f"{stem}.bc", f"{stem}.s", f"{stem}.o", f"{stem}.out", "k.o", "k.s"], ""))
+    assert names(expand([tmp_path]), tmp_path) == [f"{stem}.s", "k.o", "k.s"]
+    assert f"{stem}.bc" in names(expand([tmp_path, tmp_path / f"{stem}.bc"]), tmp_path)
+
+
 def test_opencl_brings_the_headers_that_it_can_reach(tmp_path):
     source = (
         '#include "sub/a.h"\r\n  # include <lib.h>\n#include "../up.h"\n#include QUOTE(DIRECTORY/macro.h)\n'

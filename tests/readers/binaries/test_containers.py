@@ -115,7 +115,7 @@ def test_truncated_bundles_say_so():
 
 
 def test_decompression_is_capped():
-    assert "past the limit of 4 GiB" in failure_of(compressed(b"x", 3, 1, size=5 << 30))
+    assert "past the limit of 2 GiB" in failure_of(compressed(b"x", 3, 1, size=5 << 30))
     assert "decompression limit" in failure_of(compressed(b"x", 3, 1, size=1 << 30))
     assert "does not expand to the 100 bytes" in failure_of(compressed(bytes(1 << 24), 3, 1, size=100))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from kernelfit_service.errors import InputError, LimitError
 from kernelfit_service.readers.span import IN_MEMORY_BYTES, Span
 
-LARGEST_PIECE_BYTES = 4 << 30
+LARGEST_PIECE_BYTES = 2 << 30
 # All the pieces of one input together may reach this many bytes, plus this multiple of the input's size.
 FREE_BYTES = 256 << 20
 LARGEST_RATIO = 1000
@@ -32,10 +32,14 @@ class Allowance:
             raise LimitError(f"{what} takes the input past its decompression limit of {self._total:,} bytes")
         self._left -= size
         file = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115 - closed with its last span
-        for chunk in chunks:
-            file.write(chunk)
-            if file.tell() > size:
-                break
+        try:
+            for chunk in chunks:
+                file.write(chunk)
+                if file.tell() > size:
+                    break
+            file.flush()
+        except OSError as error:
+            raise LimitError(f"the service has no room to expand {what} to {size:,} bytes: {error.strerror}") from error
         if file.tell() != size:
             raise InputError(f"truncated or corrupt: {what} does not expand to the {size:,} bytes that it states")
         return Span(file, 0, size)
