@@ -34,4 +34,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    sys.stderr.flush()
+    # All is cleaned up, and a command that started a private service would have to wait while modules are unloaded.
+    os._exit(status)

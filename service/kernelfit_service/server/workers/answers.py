@@ -17,7 +17,7 @@ from kernelfit_service.v1.job_pb2 import Job
 def warm_up(toolchain: Toolchain) -> None:
     """Loads what the first job would otherwise wait for."""
     for package in (readers, engines, advice):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             # One that is broken costs only its own section of each report, which says so.
             with contextlib.suppress(ImportError):
                 importlib.import_module(module.name)
