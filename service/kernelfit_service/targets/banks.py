@@ -31,7 +31,7 @@ def banking(target: Target, wave_size: int, *, write: bool, size: int, paired: b
     instruction = f"{'write' if write else 'read'}{max(size, 4)}"
     entry = layout.get(instruction) or {"phase": layouts["default"][instruction]["phase"]}
     measured_here = _matches(target, layout["confirmed_on"]) and wave_size == target.wave_sizes[0]
-    confirmed = measured_here and "source" in entry and (not paired or "paired_source" in layout)
+    confirmed = measured_here and "source" in entry and not (paired and layout.get("pairs_unconfirmed"))
     return Banking(entry.get("banks", layout["banks"]), _phases(entry["phase"], wave_size), confirmed)
 
 

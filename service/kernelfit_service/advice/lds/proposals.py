@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from kernelfit.v1 import advice_pb2
+from kernelfit_service.advice.lds.layouts import change_layouts
+from kernelfit_service.advice.lds.multiplies import narrow_multiplies
 from kernelfit_service.advice.lds.rewriting import GroupRewriter, align_variable, can_merge
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.engines.lds.findings import Findings
@@ -41,6 +43,9 @@ def propose(context: Context) -> Iterator[Proposal]:
     ]
     yield from _fusions(context, findings, groups)
     yield from _promised_alignment(context, findings, groups)
+    # Wider accesses conflict less, so layouts are judged after fusion.
+    yield from change_layouts(context, findings)
+    yield from narrow_multiplies(context, findings)
 
 
 def _evergreen_pairs(findings: Findings) -> Iterator[Proposal]:

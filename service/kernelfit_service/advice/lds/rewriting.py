@@ -25,15 +25,16 @@ def can_merge(members: list[Access], body: Kernel) -> bool:
     return all(kind.scalar.kind in (TypeKind.INTEGER, TypeKind.FLOAT) and not kind.scalar.bits % 8 for kind in types)
 
 
+def with_alignment(line: str, alignment: int) -> str:
+    """The line of a variable, load or store, with another alignment."""
+    aligned, count = _ALIGN.subn(f", align {alignment}", line)
+    head, mark, metadata = line.partition(", !")
+    return aligned if count else f"{head}, align {alignment}{mark}{metadata}"
+
+
 def align_variable(editor: Editor, variable: Variable | None) -> None:
-    if variable is None or variable.alignment >= WIDEST:
-        return
-    line = editor.line(variable.text_line)
-    aligned, count = _ALIGN.subn(f", align {WIDEST}", line)
-    if not count:
-        head, mark, metadata = line.partition(", !")
-        aligned = f"{head}, align {WIDEST}{mark}{metadata}"
-    editor.replace_line(variable.text_line, aligned)
+    if variable is not None and variable.alignment < WIDEST:
+        editor.replace_line(variable.text_line, with_alignment(editor.line(variable.text_line), WIDEST))
 
 
 class GroupRewriter:

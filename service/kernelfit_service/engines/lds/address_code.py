@@ -7,6 +7,7 @@ from kernelfit_service.engines.lds.bundles import Operation
 from kernelfit_service.engines.lds.from_ir import display_name
 from kernelfit_service.engines.lds.multiplies import fits_24
 from kernelfit_service.ir.address import ALL_BITS, Addresses, AtomKind
+from kernelfit_service.ir.address_bits import combine
 from kernelfit_service.ir.model import Instruction
 from kernelfit_service.ir.operations import DISJOINT, IN_BOUNDS, Op
 
@@ -66,6 +67,9 @@ class AddressCode:
     def _select(self, instruction: Instruction, depth: int) -> Operation | None:
         op, operands = instruction.op, instruction.operands
         if op is Op.ADDRESS:
+            merged = self._merge_indices(instruction, depth)
+            if merged is not None:
+                return merged
             total = self._lower(operands[0], depth)
             for position, scale in enumerate(instruction.immediates):
                 total = self._index(total, operands[position + 1], scale, instruction, depth)
@@ -78,6 +82,21 @@ class AddressCode:
                     return Operation("MULADD_UINT24", [self._lower(value, depth) for value in inputs])
         opcode = "MUL_UINT24" if self._is_narrow_product(instruction) else _OPCODES.get(op)
         return None if opcode is None else Operation(opcode, [self._lower(value, depth) for value in operands])
+
+    def _merge_indices(self, address: Instruction, depth: int) -> Operation | None:
+        """LLVM splits `p[a * b + c]` into `(p + a * b)[c]`. Joined again, it is two multiply-adds."""
+        inner = self._pending(address.operands[0])
+        if inner is None or inner.op is not Op.ADDRESS or inner.offset or len(inner.immediates) != 1:
+            return None
+        product = self._pending(inner.operands[1])
+        if product is None or not self._is_narrow_product(product) or inner.immediates != address.immediates:
+            return None
+        ranges, scale = self.addresses.ranges, address.immediates[0]
+        if scale <= 0 or not fits_24(combine(Op.ADD, ranges.of(product.result), ranges.of(address.operands[1])), False):
+            return None
+        index = [self._lower(value, depth) for value in (*product.operands, address.operands[1])]
+        inputs = [Operation("MULADD_UINT24", index), _ready(str(scale)), self._lower(inner.operands[0], depth)]
+        return _plus(Operation("MULADD_UINT24", inputs), address.offset)
 
     def _is_narrow_product(self, instruction: Instruction) -> bool:
         ranges = self.addresses.ranges

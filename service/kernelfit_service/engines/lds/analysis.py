@@ -7,9 +7,8 @@ from kernelfit.v1 import lds_pb2 as pb
 from kernelfit_service.engines.lds.accesses import Access
 from kernelfit_service.engines.lds.banks import Banks
 from kernelfit_service.engines.lds.findings import Findings
-from kernelfit_service.engines.lds.from_ir import uses_lds
+from kernelfit_service.engines.lds.from_ir import uses_lds, variable_name
 from kernelfit_service.engines.lds.fusions import Fusion
-from kernelfit_service.engines.lds.multiplies import Multiply, find_multiplies
 from kernelfit_service.engines.lds.near_misses import NearMiss
 from kernelfit_service.engines.lds.packing import proved_alignment
 from kernelfit_service.engines.lds.rules import DWORD
@@ -73,7 +72,7 @@ def _variables(kernel: Kernel, accesses: list[Access]) -> list[pb.LdsVariable]:
     first_places = {access.stream.variable: access.instruction.location for access in reversed(accesses)}
     return [
         pb.LdsVariable(
-            name=variable.name,
+            name=variable_name(variable),
             size_bytes=min(variable.size, 0xFFFFFFFF) or None,
             location=source_location(variable.location or first_places.get(variable)),
         )
@@ -212,10 +211,7 @@ def _describe_miss(miss: NearMiss) -> pb.LdsNearMiss:
 
 
 def _add_multiplies(section: pb.Lds, findings: Findings) -> None:
-    multiplies: list[Multiply] = []
-    for body in findings.bodies:
-        if body.addresses is not None:
-            multiplies += find_multiplies(body.accesses.all, body.addresses, findings.rules)
+    multiplies = findings.multiplies()
     listed = [multiply for proved in (True, False) for multiply in multiplies if multiply.proved == proved]
     for multiply in listed[:_FINDINGS_LISTED]:
         section.narrow_multiplies.add(

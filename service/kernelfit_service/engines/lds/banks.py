@@ -23,6 +23,14 @@ _ARRAYS_LISTED: Final = 4
 
 
 @final
+class ArrayBanks:
+    def __init__(self) -> None:
+        # Those with known addresses.
+        self.touches: list[tuple[Touch, Addresses]] = []
+        self.partly_unknown = False
+
+
+@final
 class Banks:
     def __init__(self, findings: Findings, kernel: Kernel) -> None:
         self.subject = subject = findings.subject
@@ -30,7 +38,7 @@ class Banks:
         # By access index: its worst known conflict, and the worst that it could have unknown to us.
         self.known: dict[int, Conflict] = {}
         self.unknown: dict[int, Conflict] = {}
-        self._arrays: dict[tuple[int, int], list[tuple[Touch, Addresses]]] = {}
+        self._arrays: dict[tuple[int, int], ArrayBanks] = {}
         size = min(prod(self.shape or (subject.usage.workgroup_size,)), subject.target.max_workgroup_size)
         wave_size = subject.usage.wave_size or subject.target.wave_sizes[0]
         for number, body in enumerate(findings.bodies):
@@ -48,8 +56,19 @@ class Banks:
         for access in touch.piece.members:
             if access.index not in worst or conflict.ways > worst[access.index].ways:
                 worst[access.index] = conflict
-        if not conflict.obstacle:
-            self._arrays.setdefault(array, []).append((touch, addresses))
+        if array not in self._arrays:
+            self._arrays[array] = ArrayBanks()
+        if conflict.obstacle:
+            self._arrays[array].partly_unknown = True
+        else:
+            self._arrays[array].touches.append((touch, addresses))
+
+    def conflicted_arrays(self) -> list[ArrayBanks]:
+        """The worst first."""
+        found = [array for array in self._arrays.values() if any(touch.conflict.ways > 1 for touch, _ in array.touches)]
+        for array in found:
+            array.touches.sort(key=_severity)
+        return sorted(found, key=_first_severity)
 
     def ways(self, access: Access) -> int:
         """0 if unknown."""
@@ -62,12 +81,12 @@ class Banks:
         if self.known or not self.unknown:
             section.worst_known_bank_conflict = worst
         section.unknown_bank_conflicts = len(self.unknown)
-        ranked = [sorted(touches, key=_severity) for touches in self._arrays.values()] if worst > 1 else []
-        conflicted = sorted([touches for touches in ranked if touches[0][0].conflict.ways > 1], key=_first_severity)
-        section.bank_conflicts.extend([self._describe(touches) for touches in conflicted[:_ARRAYS_LISTED]])
+        conflicted = self.conflicted_arrays()
+        section.bank_conflicts.extend([self._describe(array) for array in conflicted[:_ARRAYS_LISTED]])
         section.bank_conflicts_omitted = max(len(conflicted) - _ARRAYS_LISTED, 0)
 
-    def _describe(self, touches: list[tuple[Touch, Addresses]]) -> pb.BankConflict:
+    def _describe(self, array: ArrayBanks) -> pb.BankConflict:
+        touches = array.touches
         touch, addresses = touches[0]
         conflict, access = touch.conflict, touch.piece.members[0]
         troubled = {member.index for other, _ in touches if other.conflict.ways > 1 for member in other.piece.members}
@@ -83,6 +102,8 @@ class Banks:
         )
         for layout in find_layouts(touches, access.stream.variable):
             remedy = self._remedy(layout, access)
+            if array.partly_unknown:
+                remedy.change += " This is judged by the known addresses only; the array has others."
             remedy.map.CopyFrom(self._map(conflict, layout.place(conflict.worst.offsets, shift)))
             described.remedies.append(remedy)
         return described
@@ -101,7 +122,7 @@ class Banks:
     def _remedy(self, layout: Layout, access: Access) -> pb.BankRemedy:
         stream, target, usage = access.stream, self.subject.target, self.subject.usage
         kind = pb.BANK_REMEDY_KIND_PADDING if layout.padding else pb.BANK_REMEDY_KIND_SWIZZLE
-        remedy = pb.BankRemedy(kind=kind, change=_wording(layout, access.size), ways=layout.ways)
+        remedy = pb.BankRemedy(kind=kind, change=describe_layout(layout, access.size), ways=layout.ways)
         # All of the dynamic LDS bounds an array that the launch sizes.
         size = stream.variable.size if stream.variable and stream.is_static else self.subject.dynamic_lds_bytes
         if size or not layout.padding:
@@ -127,16 +148,16 @@ def _severity(entry: tuple[Touch, Addresses]) -> tuple[int, float]:
     return -entry[0].conflict.ways, -entry[0].piece.members[0].block.weight
 
 
-def _first_severity(touches: list[tuple[Touch, Addresses]]) -> tuple[int, float]:
-    return _severity(touches[0])
+def _first_severity(array: ArrayBanks) -> tuple[int, float]:
+    return _severity(array.touches[0])
 
 
-def _wording(layout: Layout, access_size: int) -> str:
+def describe_layout(layout: Layout, access_size: int) -> str:
     step = layout.padding or layout.granule
     element = min(access_size & -access_size, step & -step)
     row, units = layout.row // element, step // element
     scaled = "" if units == 1 else f" * {units}"
     subject = f"counting {element}-byte elements, replace index i"
     if layout.padding:
-        return f"Pad each row of {row} by {units}: {subject} with i + i / {row}{scaled}."
-    return f"Swizzle: {subject} with i ^ (i / {row} % {layout.turns}{scaled})."
+        return f"Pad each row of {row} by {units}: {subject} with `i + i / {row}{scaled}`."
+    return f"Swizzle: {subject} with `i ^ (i / {row} % {layout.turns}{scaled})`."

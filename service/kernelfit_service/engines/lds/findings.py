@@ -8,6 +8,7 @@ from kernelfit_service.engines.lds.evergreen import EvergreenPairs
 from kernelfit_service.engines.lds.from_ir import find_accesses, uses_lds
 from kernelfit_service.engines.lds.from_machine import count_shapes, find_machine_accesses, plan_machine_code
 from kernelfit_service.engines.lds.fusions import Fusion, describe_plan
+from kernelfit_service.engines.lds.multiplies import Multiply, find_multiplies
 from kernelfit_service.engines.lds.near_misses import NearMiss, find_near_misses
 from kernelfit_service.engines.lds.ordering import Aliasing
 from kernelfit_service.engines.lds.plans import Plan, plan_body, weigh_registers
@@ -68,6 +69,14 @@ class Findings:
     def near_misses(self) -> list[NearMiss]:
         misses = [miss for body in self.bodies for miss in find_near_misses(body.plans, self.rules, body.addresses)]
         return misses + [miss for pairs in self._evergreen for miss in pairs.near_misses]
+
+    def multiplies(self) -> list[Multiply]:
+        return [
+            multiply
+            for body in self.bodies
+            if body.addresses is not None
+            for multiply in find_multiplies(body.accesses.all, body.addresses, self.rules)
+        ]
 
     def _add(self, accesses: Accesses, addresses: Addresses | None) -> Body:
         for access in accesses.all:

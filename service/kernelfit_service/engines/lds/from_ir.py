@@ -5,9 +5,10 @@ from typing import Final, final
 from kernelfit_service.engines.lds.accesses import Access, Accesses, Stream
 from kernelfit_service.engines.lds.rules import WIDEST
 from kernelfit_service.ir.address import Address, Addresses, Terms
-from kernelfit_service.ir.model import Block, Instruction, Kernel, Value, ValueKind
+from kernelfit_service.ir.model import Block, Instruction, Kernel, Value, ValueKind, Variable
 from kernelfit_service.ir.operations import DISJOINT, ORDERED, READS_MEMORY, VOLATILE, WRITES_MEMORY, Op
 from kernelfit_service.ir.types import Space
+from kernelfit_service.names import demangled
 
 _MEMORY: Final = frozenset((Op.LOAD, Op.STORE, Op.ATOMIC, Op.COPY_MEMORY, Op.SET_MEMORY))
 # Intrinsics that touch memory, but never LDS, unless their name says so.
@@ -19,7 +20,17 @@ def uses_lds(body: Kernel) -> bool:
 
 
 def display_name(value: Value) -> str:
-    return value.variable.name if value.variable is not None else value.name or value.text
+    if value.variable is not None:
+        return variable_name(value.variable)
+    return value.name or (value.text if value.text[1:].isdigit() else value.text.removeprefix("%"))
+
+
+def variable_name(variable: Variable) -> str:
+    """Without the function that declares it, which clang puts in front: "gemm.tile", "gemm(float*)::tile"."""
+    if source_name := demangled(variable.name):
+        return source_name.rpartition(")::")[2]
+    name = variable.name.partition(".")[2]
+    return name if name.partition(".")[0].isidentifier() and not variable.name.startswith("llvm.") else variable.name
 
 
 def find_accesses(addresses: Addresses) -> Accesses:

@@ -107,7 +107,7 @@ class Lanes:
         op = instruction.op
         if op is Op.WORK_ITEM_ID or (op is Op.LAUNCH_SIZE and instruction.name == "local_size"):
             return instruction.offset
-        if op is Op.LOAD and instruction.size == 2 and self.values[instruction.result].uniform:
+        if op is Op.LOAD and instruction.size in (2, 4) and self.values[instruction.result].uniform:
             address = self.addresses.of(instruction.operands[0])
             source = self.values[address.base].instruction
             if source is not None and source.name in _SIZE_FIELDS and not address.terms:
@@ -138,7 +138,9 @@ class Lanes:
     def _launch_lanes(self, instruction: Instruction) -> list[int]:
         sizes, dimension = list(self.shape or (1, 1, 1)), self._dimension(instruction)
         if instruction.op is not Op.WORK_ITEM_ID:
-            return [sizes[dimension]] * self.size
+            # libclc loads two 16-bit sizes at once.
+            following = sizes[dimension + 1] << 16 if instruction.size == 4 and dimension < 2 else 0
+            return [sizes[dimension] + following] * self.size
         step = [1, sizes[0], sizes[0] * sizes[1]][dimension]
         return [item // step % sizes[dimension] for item in range(self.size)]
 

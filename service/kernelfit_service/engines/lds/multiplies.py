@@ -10,7 +10,7 @@ from kernelfit_service.engines.lds.accesses import Access
 from kernelfit_service.engines.lds.rules import Rules
 from kernelfit_service.ir.address import ALL_BITS, Addresses, AtomKind
 from kernelfit_service.ir.address_bits import Bits
-from kernelfit_service.ir.model import Instruction
+from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.operations import IN_BOUNDS, NO_SIGNED_WRAP, Op
 from kernelfit_service.ir.types import Space
 
@@ -19,7 +19,8 @@ _LIMIT: Final = 1 << 24
 
 @final
 class Multiply:
-    def __init__(self, instruction: Instruction, signed: bool, proved: bool, rules: Rules) -> None:
+    def __init__(self, body: Kernel, instruction: Instruction, signed: bool, proved: bool, rules: Rules) -> None:
+        self.body = body
         self.instruction = instruction
         self.signed = signed
         # Otherwise only the author can know that the operands fit.
@@ -63,7 +64,8 @@ def find_multiplies(accesses: list[Access], addresses: Addresses, rules: Rules) 
         left, right = addresses.ranges.of(product.operands[0]), addresses.ranges.of(product.operands[1])
         already_narrow = not rules.vliw_slots and (_is_visibly_narrow(left) and _is_visibly_narrow(right))
         if left.width == 32 and not already_narrow:
-            found.append(_narrowed(product, left, right, _stays_in_lds(product, users, addresses), rules))
+            signed, proved = _narrowing(left, right, _stays_in_lds(product, users, addresses), rules)
+            found.append(Multiply(addresses.kernel, product, signed, proved, rules))
     return found
 
 
@@ -71,11 +73,12 @@ def _is_visibly_narrow(bits: Bits) -> bool:
     return fits_24(bits, False) or fits_24(bits, True)
 
 
-def _narrowed(product: Instruction, left: Bits, right: Bits, is_small: bool, rules: Rules) -> Multiply:
+def _narrowing(left: Bits, right: Bits, is_small: bool, rules: Rules) -> tuple[bool, bool]:
+    """Whether the 24-bit multiply is signed, and whether it is proved to give the same product."""
     if (fits_24(left, False) and fits_24(right, False)) or (is_small and left.low >= 0 and right.low >= 0):
-        return Multiply(product, False, True, rules)
+        return False, True
     signed = rules.has_signed_multiply_24
-    return Multiply(product, signed, signed and (is_small or (fits_24(left, True) and fits_24(right, True))), rules)
+    return signed, signed and (is_small or (fits_24(left, True) and fits_24(right, True)))
 
 
 def _stays_in_lds(product: Instruction, users: list[list[Instruction]], addresses: Addresses) -> bool:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from itertools import product
+from math import prod
 from typing import Final, final
 
 from kernelfit_service.engines.lds.lane_arithmetic import wrapped
 from kernelfit_service.engines.lds.lanes import FROM_CONTROL_FLOW, FROM_RUN_TIME, TOO_MUCH, Lanes, counter_of
-from kernelfit_service.ir.address import WIDTH, AtomKind, Terms, lanes_agree
+from kernelfit_service.ir.address import ALL_BITS, WIDTH, AtomKind, Terms, lanes_agree
 from kernelfit_service.ir.address_ranges import evaluation_order
 from kernelfit_service.ir.model import NO_BLOCK, Block, Instruction
 from kernelfit_service.ir.operations import Op
@@ -53,10 +54,9 @@ class Patterns:
         pattern = Pattern()
         ordered = sorted(unknowns)
         choices = [self._choices(unknown, terms, pattern) for unknown in ordered]
-        cases = 1
-        for numbers in choices:
-            cases *= len(numbers)
-        if not 0 < cases <= _MOST_CASES:
+        if not 0 < prod([len(numbers) for numbers in choices]) <= _MOST_CASES:
+            choices = self._as_one_sum(terms, ordered, choices)
+        if not 0 < prod([len(numbers) for numbers in choices]) <= _MOST_CASES:
             return Pattern(FROM_RUN_TIME)
         for chosen in product(*choices):
             if self.lanes.work_left < 0:
@@ -138,6 +138,25 @@ class Patterns:
             if free >> position & 1:
                 numbers += [number | 1 << position for number in numbers]
         return numbers
+
+    def _as_one_sum(self, terms: Terms, unknowns: list[int], choices: list[list[int]]) -> list[list[int]]:
+        """In `(id + a + b) & mask`, as in a masked global ID, trying every `a` covers every `b` too."""
+        atoms = self.addresses.atoms
+        open_atoms = [atoms[index] for index, _ in terms if self.lanes.unknowns(atoms[index].value)]
+        if len(open_atoms) != 1:
+            return choices
+        scales: dict[int, int] = {}
+        for index, scale in self.addresses.of(open_atoms[0].value).terms:
+            atom = atoms[index]
+            if atom.kind is not AtomKind.VALUE or self.lanes.obstacle(atom.value):
+                return choices
+            if self.lanes.unknowns(atom.value) and not atom.uniform:
+                return choices
+            scales[atom.value] = scale if atom.mask == ALL_BITS else 0
+        for unknown, numbers in zip(unknowns, choices, strict=True):
+            if scales.get(unknown, 0) & 1 and len(numbers) == 1 << open_atoms[0].mask.bit_length():
+                return [numbers if other == unknown else [0] for other in unknowns]
+        return choices
 
     def _demanded_bits(self, unknown: int, terms: Terms) -> int:
         """The bits of the unknown that can change the terms."""
