@@ -188,11 +188,11 @@ class PrivateArray(_message.Message):
 
     @_builtins.property
     def written(self) -> Global___ArrayFootprint:
-        """What stores may reach. Unset when the address escapes."""
+        """What stores may reach. Unset when the address escapes, or the optimiser has split the variable."""
 
     @_builtins.property
     def read(self) -> Global___ArrayFootprint:
-        """What loads may reach and the kernel goes on to use. Unset when the address escapes."""
+        """What loads may reach and the kernel goes on to use. Unset like `written`."""
 
     @_builtins.property
     def accesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___ArrayAccess]:

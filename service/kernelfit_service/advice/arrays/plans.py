@@ -96,6 +96,11 @@ class Planner:
                 break
         return self._completed(moves)
 
+    def shrunk(self) -> Plan:
+        """Only dead parts go, and LLVM decides anew where the rest lives."""
+        dead = [array for array in self.candidates if WORD * (array.layout.stored_words + 1) <= array.region.size]
+        return Plan(dict.fromkeys(dead, Move.SHRINK), self._vectors)
+
     def _completed(self, moves: dict[MemoryArray, Move]) -> Plan:
         for array, candidate in self.candidates.items():
             columns = array.layout.columns

@@ -13,8 +13,8 @@ from kernelfit_service.advice.editor import Editor
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.engines.arrays import analyze_arrays
 from kernelfit_service.engines.arrays.hints import inline_setting
+from kernelfit_service.engines.arrays.limits import SHARE_SETTING, largest_workgroup
 from kernelfit_service.engines.arrays.placement import KEPT_SHARE
-from kernelfit_service.engines.arrays.promotion import SHARE_SETTING, largest_workgroup
 from kernelfit_service.engines.wording import apply_setting, workgroup_setting
 from kernelfit_service.ir.model import Location
 from kernelfit_service.names import demangled
@@ -30,7 +30,7 @@ _STRATEGIES: Final[tuple[Strategy, ...]] = (
     lambda planner: planner.filled(Move.SCALARS),
     lambda planner: planner.filled(Move.REGISTERS, Move.LDS),
     lambda planner: planner.placed(1.0, lds=False),
-    lambda planner: planner.filled(),
+    lambda planner: planner.shrunk(),
 )
 
 
@@ -47,9 +47,9 @@ def propose(context: Context) -> Iterator[Proposal]:
         if plan := planner.placed(KEPT_SHARE):
             yield _described(planner, plan)
         return
-    simplify = context.backend.simplify
+    simplify = partial(context.backend.simplify, deadline=context.deadline)
     yield from _after_inlining(planner, simplify)
-    if "optnone" not in subject.kernel.attributes:
+    if "optnone" not in subject.kernel.attributes and _GROUP not in context.tried:
         yield from _larger_budget(context, planner)
         yield from _moves(planner, simplify)
     yield from _with_smaller_workgroups(planner, simplify)
@@ -60,7 +60,7 @@ def _larger_budget(context: Context, planner: Planner) -> Iterator[Proposal]:
     if refused and isinstance(context.subject.target, GcnTarget):
         editor = context.editor()
         editor.set_attribute(SHARE_SETTING, "1")
-        flags = ("-mllvm", f"-{SHARE_SETTING}=1")
+        flags = ("-Xclang=-default-function-attr", f"-Xclang={SHARE_SETTING}=1")
         yield Proposal(
             _TOPIC,
             _GROUP,

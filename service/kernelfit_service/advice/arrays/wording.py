@@ -6,7 +6,7 @@ from kernelfit_service.engines.arrays.hints import lds_declaration, unroll_setti
 from kernelfit_service.engines.arrays.layout import WORD
 from kernelfit_service.engines.arrays.placement import Room
 from kernelfit_service.engines.arrays.refusals import innermost
-from kernelfit_service.engines.arrays.shapes import channels_of, footprint
+from kernelfit_service.engines.arrays.shapes import footprint
 from kernelfit_service.engines.arrays.survey import MemoryArray
 
 _MOST_NAMES = 4
@@ -33,34 +33,26 @@ def summary(plan: Plan) -> str:
 def source_change(plan: Plan, room: Room, language: Language.ValueType) -> str:
     largest = sorted(plan.moves, key=lambda array: -array.region.size)[:_MOST_NAMES]
     sentences = [_dead_parts(array) for array in largest]
-    in_registers = [array for array, move in plan.moves.items() if move in (Move.REGISTERS, Move.SCALARS)]
-    if in_registers or plan.vectors:
-        names = listed([array.name for array in in_registers] + [vector.name for vector in plan.vectors])
+    if tuples := [array.name for array, move in plan.moves.items() if move is Move.REGISTERS]:
         sentences.append(
-            f"Give {names} constant indices only: unroll the indexing loops with `{unroll_setting(language)}`, "
-            "or write `a[i] = v` as an unrolled loop of `a[k] = k == i ? v : a[k]`, and reads likewise."
+            f"Hold {listed(tuples)} in plain arrays of 2 to 12, 16 or 32 dwords, one for each channel, and use no "
+            "pointers or copies on them: LLVM indexes those with relative moves."
         )
-    if any(move is Move.REGISTERS for move in plan.moves.values()):
+    costs = [(array.name, array.cost) for array, move in plan.moves.items() if move is Move.SCALARS]
+    if costs := costs + [(vector.name, vector.cost) for vector in plan.vectors]:
+        selects = sum(cost.exact_select_instructions for _, cost in costs if cost is not None)
         sentences.append(
-            "The rewritten IR keeps uniform indices as relative moves, in tuples of at most 32 dwords, which the "
-            "source gets from plain arrays of those sizes."
-        )
-    if selects := sum(_selects(array, plan.moves[array]) for array in in_registers):
-        sentences.append(
-            f"As select chains, the run-time indices cost about {selects:,} compare and select instructions."
+            f"Give {listed([name for name, _ in costs])} constant indices only: unroll the indexing loops with "
+            f"`{unroll_setting(language)}`, or write `a[i] = v` as an unrolled loop of `a[k] = k == i ? v : a[k]`, and "
+            f"reads likewise. Such chains cost about {selects:,} compare and select instructions."
         )
     sentences += [
-        f"Declare {array.name} as `{lds_declaration(language)}` dwords [{array.layout.stored_words}][{room.copies}] and "
-        "index it [element][work-item], which keeps each lane in its own bank."
+        f"Declare {array.name} as `{lds_declaration(language)}` dwords [{array.layout.stored_words}][{room.copies}] "
+        "and index it [element][work-item], which keeps each lane in its own bank."
         for array in largest
         if plan.moves[array] is Move.LDS
     ]
     return " ".join(filter(None, sentences))
-
-
-def _selects(array: MemoryArray, move: Move) -> int:
-    assert array.cost is not None
-    return array.cost.exact_select_instructions if move is Move.SCALARS else array.cost.select_instructions
 
 
 def _dead_parts(array: MemoryArray) -> str:
@@ -71,5 +63,9 @@ def _dead_parts(array: MemoryArray) -> str:
         return ""
     element = innermost(variable.type)
     live = footprint(layout.live, element)
-    kept = f"channels {listed(list(live.channels))} of " if len(live.channels) < len(channels_of(element)) else ""
-    return f"Keep only {kept}elements {live.elements} of {array.name}: {live.size_bytes:,} of {variable.size:,} bytes."
+    whole = footprint((1 << variable.size) - 1, element)
+    kept = [] if live.elements == whole.elements else [f"elements {live.elements}"]
+    if len(live.channels) < len(whole.channels):
+        kept.append(listed([f"`.{channel}`" for channel in live.channels]))
+    parts = ", ".join(kept) or "the bytes that are read"
+    return f"Of {array.name}, keep only {parts}: {live.size_bytes:,} of its {variable.size:,} bytes."

@@ -24,8 +24,8 @@ def analyze_arrays(subject: Subject, demand: Demand | None = None) -> pb.Arrays 
     if not survey.arrays and not survey.vectors:
         return None
     room = survey.place(demand)
-    variables = [(array, variable) for array in survey.arrays for variable in array.region.variables]
-    entries = [describe_variable(array, variable, room) for array, variable in variables[:_MOST_ARRAYS]]
+    variables = [(array, name, parts) for array in survey.arrays for name, parts in array.parts.items()]
+    entries = [describe_variable(array, name, parts, room) for array, name, parts in variables[:_MOST_ARRAYS]]
     vectors = sorted(survey.vectors, key=lambda vector: -vector.array.type.bits)
     entries += [describe_vector(vector, room) for vector in vectors[:_MOST_ARRAYS]]
     entries.sort(key=lambda entry: -entry.size_bytes)

@@ -9,7 +9,7 @@ from kernelfit_service.engines.arrays.layout import Reach
 from kernelfit_service.engines.arrays.placement import Candidate, Room
 from kernelfit_service.engines.arrays.refusals import innermost
 from kernelfit_service.engines.arrays.shapes import channels_of, element_count, footprint
-from kernelfit_service.engines.arrays.survey import HeldVector, MemoryArray, variable_name
+from kernelfit_service.engines.arrays.survey import HeldVector, MemoryArray
 from kernelfit_service.engines.arrays.vectors import is_indexed
 from kernelfit_service.engines.locations import source_location
 from kernelfit_service.ir.model import Instruction, Kernel, Variable
@@ -19,16 +19,17 @@ _MOST_ACCESSES: Final = 8
 _LARGEST: Final = 2**32 - 1
 
 
-def describe_variable(array: MemoryArray, variable: Variable, room: Room) -> pb.PrivateArray:
-    region, layout = array.region, array.layout
-    span = region.span(variable)
-    reaches = [reach for reach in layout.reaches if _touches(reach, span) or len(region.variables) == 1]
+def describe_variable(array: MemoryArray, name: str, parts: list[Variable], room: Room) -> pb.PrivateArray:
+    region, layout, variable = array.region, array.layout, parts[0]
+    spans = [region.span(part) for part in parts]
+    hull = range(spans[0].start, spans[-1].stop)
+    reaches = [reach for reach in layout.reaches if _touches(reach, hull) or len(region.variables) == 1]
     used_at = next((reach.access.instruction.location for reach in reaches if reach.access.instruction.location), None)
     element = innermost(variable.type)
     entry = pb.PrivateArray(
-        name=variable_name(variable),
+        name=name,
         location=source_location(variable.location or used_at),
-        type=variable.type.text,
+        type=variable.type.text if len(parts) == 1 else f"{len(parts)} parts, such as {variable.type.text}",
         channels=channels_of(element),
         escapes=bool(region.escapes),
         is_volatile=region.volatile,
@@ -38,12 +39,12 @@ def describe_variable(array: MemoryArray, variable: Variable, room: Room) -> pb.
     if region.function.stage == "function":
         entry.function = region.function.name
     if variable.size:
-        _set_size(entry, variable.size, element_count(variable.type), room)
+        _set_size(entry, sum(part.size for part in parts), sum(element_count(part.type) for part in parts), room)
     if layout.is_known:
-        own = (1 << variable.size) - 1
-        entry.written.CopyFrom(footprint(layout.written >> span.start & own, element))
-        entry.read.CopyFrom(footprint(layout.read >> span.start & own, element))
-        entry.live_bytes = (layout.live >> span.start & own).bit_count()
+        entry.live_bytes = sum(_within(layout.live, span).bit_count() for span in spans)
+    if layout.is_known and len(parts) == 1:
+        entry.written.CopyFrom(footprint(_within(layout.written, hull), element))
+        entry.read.CopyFrom(footprint(_within(layout.read, hull), element))
     accesses = [
         _access(
             region.function,
@@ -67,7 +68,7 @@ def describe_vector(vector: HeldVector, room: Room) -> pb.PrivateArray:
     size = element.size * array.type.count
     entry = pb.PrivateArray(
         name=vector.name,
-        location=source_location(next((access.location for access in array.accesses if access.location), None)),
+        location=source_location(vector.location),
         type=array.type.text,
         home=vector.home,
         reason=_sentence(vector.reason),
@@ -98,6 +99,10 @@ def describe_vector(vector: HeldVector, room: Room) -> pb.PrivateArray:
 
 def _sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def _within(bits: int, span: range) -> int:
+    return bits >> span.start & ((1 << len(span)) - 1)
 
 
 def _touches(reach: Reach, span: range) -> bool:

@@ -6,8 +6,8 @@ from typing import Final
 
 from kernelfit.v1 import arrays_pb2 as pb
 from kernelfit_service.engines.arrays.costs import words_per_register
+from kernelfit_service.engines.arrays.limits import largest_workgroup
 from kernelfit_service.engines.arrays.placement import lds_copies
-from kernelfit_service.engines.arrays.promotion import largest_workgroup
 from kernelfit_service.engines.occupancy import budget, register_steps, waves_per_simd, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.targets import GcnTarget, MaliTarget

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kernelfit.v1 import arrays_pb2 as pb
 from kernelfit.v1 import common_pb2
-from kernelfit_service.engines.arrays.promotion import largest_workgroup
+from kernelfit_service.engines.arrays.limits import largest_workgroup
 from kernelfit_service.engines.arrays.survey import Survey
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.engines.wording import waves_setting, workgroup_setting

@@ -108,7 +108,7 @@ def integer_steps(value: int, facts: Congruences) -> Steps:
 def _locate(region: Region, pointer: Instruction, places: dict[int, Place], facts: Congruences) -> Place | None:
     variable = region.function.values[pointer.result].variable
     if pointer.op is Op.ALLOCATE and variable is not None:
-        start = region.starts[pointer.result]
+        start = region.starts[variable]
         return Place(Steps(start, start, 0), start, start + variable.size)
     place: Place | None = None
     for source in pointer_sources(pointer):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Final, final
 
 from kernelfit.v1 import arrays_pb2 as pb
-from kernelfit_service.engines.arrays.promotion import has_dynamic_lds, largest_workgroup, register_limit
+from kernelfit_service.engines.arrays.limits import has_dynamic_lds, largest_workgroup, register_limit
 from kernelfit_service.engines.occupancy import round_up, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Kernel

@@ -70,7 +70,7 @@ def register_refusal(region: Region, most_dwords: int) -> str:
 
 def _access_refusal(region: Region, access: Access, scalar: Type, indices: dict[int, set[int]]) -> str:
     instruction = access.instruction
-    is_whole = access.pointer in region.starts and instruction.size == region.size
+    is_whole = region.function.values[access.pointer].variable is not None and instruction.size == region.size
     if instruction.op is Op.ATOMIC or instruction.flags & ORDERED:
         return "it is accessed atomically"
     if instruction.op is Op.SET_MEMORY:

@@ -9,6 +9,7 @@ from kernelfit.v1 import arrays_pb2 as pb
 from kernelfit_service.engines.arrays.costs import Choice, layout_cost, register_cost, registers_for
 from kernelfit_service.engines.arrays.homes import settle_homes, unexplained_scratch, vector_home
 from kernelfit_service.engines.arrays.layout import WORD, Layout
+from kernelfit_service.engines.arrays.limits import largest_promoted
 from kernelfit_service.engines.arrays.offsets import Steps, integer_steps
 from kernelfit_service.engines.arrays.placement import Candidate, Room, place
 from kernelfit_service.engines.arrays.promotion import Verdict
@@ -16,7 +17,7 @@ from kernelfit_service.engines.arrays.vectors import VectorArray, find_vector_ar
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.address_congruences import Congruences
 from kernelfit_service.ir.address_ranges import Ranges
-from kernelfit_service.ir.model import Instruction, Kernel, Variable
+from kernelfit_service.ir.model import Instruction, Kernel, Location, Variable
 from kernelfit_service.ir.operations import Op
 
 # `Allocator.demand` for the subject: the least vector registers with exactly these variables in registers.
@@ -40,7 +41,16 @@ class MemoryArray:
 
     @property
     def name(self) -> str:
-        return " and ".join(variable_name(variable) for variable in self.region.variables)
+        names = list(self.parts)
+        return " and ".join(names if len(names) <= 2 else [names[0], f"{len(names) - 1} more"])
+
+    @property
+    def parts(self) -> dict[str, list[Variable]]:
+        """By source name. There are several where SROA has split a variable, or its function was inlined twice."""
+        parts: dict[str, list[Variable]] = {}
+        for variable in self.region.variables:
+            parts.setdefault(_source_name(variable), []).append(variable)
+        return parts
 
 
 @final
@@ -48,6 +58,7 @@ class HeldVector:
     def __init__(self, subject: Subject, array: VectorArray, facts: Congruences, unexplained: int) -> None:
         self.array = array
         self.facts = facts
+        self.name, self.location = _identity(array)
         self.home, self.reason = vector_home(subject, array, unexplained)
         words = array.type.scalar.dwords
         choices = [
@@ -56,11 +67,6 @@ class HeldVector:
         ]
         self.cost = register_cost(subject.target, array.type.dwords, array.type.dwords, choices * words)
         self.candidate = Candidate(array.type.size, array.type.size, 0, None, self.cost.exact_select_instructions)
-
-    @property
-    def name(self) -> str:
-        versions = [self.array.function.values[value] for value in sorted(self.array.values)]
-        return next((version.name for version in versions if version.name), versions[0].text)
 
     def lanes(self, access: Instruction) -> Steps | None:
         return integer_steps(access.operands[-1], self.facts).within(0, self.array.type.count - 1)
@@ -109,14 +115,30 @@ class Survey:
                 declared = registers_for(self.subject.target, -(-array.region.size // WORD), 0)
                 added = demand(held + array.region.variables) - present - max(0, declared - registers)
                 registers = max(0, min(registers, added))
+            # What shrinks far enough is promoted, so it cannot both shrink and stay.
+            limit = largest_promoted(array.region.function, self.subject.target)
+            stays = not words or any(len(column.live) > limit for column in array.layout.columns)
+            kept = WORD * words if stays else array.region.size
             pieces = sum(len(reach.pieces()) for reach in array.layout.reaches)
             lds_words = words if room.has_lds else None
             array.candidate = Candidate(
-                array.region.size, WORD * words, registers, lds_words, array.cost.select_instructions, pieces
+                array.region.size, kept, registers, lds_words, array.cost.select_instructions, pieces
             )
         place(room, self.candidates, self.subject.resources.scratch_bytes_per_lane)
         return room
 
 
-def variable_name(variable: Variable) -> str:
-    return variable.symbol if variable.name.isdigit() else variable.name
+def _source_name(variable: Variable) -> str:
+    """Passes add suffixes after a dot: `best.i.sroa.5`."""
+    name = variable.name.partition(".")[0]
+    return name if name and not name.isdigit() else variable.symbol
+
+
+def _identity(array: VectorArray) -> tuple[str, Location | None]:
+    """Debug information keeps the declaration of a promoted array, but only its size ties it to the vector."""
+    declared = {name: where for name, where, bits in array.function.promoted_variables if bits == array.type.bits}
+    versions = [array.function.values[value] for value in sorted(array.values)]
+    name = next((version.name for version in versions if version.name), "")
+    if len(declared) == 1 and not name:
+        return declared.popitem()
+    return name or versions[0].text, next((access.location for access in array.accesses if access.location), None)

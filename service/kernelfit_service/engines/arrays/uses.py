@@ -27,8 +27,8 @@ class Region:
         self.function = function
         self.users = users
         self.variables: list[Variable] = []
-        # They are laid end to end. By the value of its allocation: where each one starts.
-        self.starts: dict[int, int] = {}
+        # They are laid end to end. This is where each one starts.
+        self.starts: dict[Variable, int] = {}
         self.size = 0
         # Instructions whose results point into the region, in order. The allocations are among them.
         self.pointers: list[Instruction] = []
@@ -45,8 +45,7 @@ class Region:
         return all(not each.operands and not each.block for each in self.pointers if each.op is Op.ALLOCATE)
 
     def span(self, variable: Variable) -> range:
-        start = next(start for value, start in self.starts.items() if self.function.values[value].variable is variable)
-        return range(start, start + variable.size)
+        return range(self.starts[variable], self.starts[variable] + variable.size)
 
 
 def find_regions(function: Kernel) -> list[Region]:
@@ -115,8 +114,8 @@ def _classify(region: Region, members: dict[int, Instruction]) -> None:
         variable = values[pointer.result].variable
         if pointer.op is Op.ALLOCATE and variable is not None:
             alignment = max(variable.alignment, 4)
-            region.starts[pointer.result] = region.size + -region.size % alignment
-            region.size = region.starts[pointer.result] + variable.size
+            region.starts[variable] = region.size + -region.size % alignment
+            region.size = region.starts[variable] + variable.size
             region.variables.append(variable)
         sources = pointer_sources(pointer)
         if any(source not in members and values[source].kind is not ValueKind.UNDEFINED for source in sources):

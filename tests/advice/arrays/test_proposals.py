@@ -1,0 +1,139 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from kernelfit.v1 import advice_pb2, options_pb2
+from kernelfit_service.advice.arrays import propose
+from tests.support.advice import advice_for, subject_of
+from tests.support.arrays import array_in_a_loop, array_kernel, kernel_with
+from tests.support.cpu import assert_equivalent
+from tests.support.jobs import analyze
+
+SCRATCH = options_pb2.GOAL_SCRATCH
+LANGUAGES = {
+    "cl": (
+        ["-target", "amdgcn-amd-amdhsa", "-mcpu=gfx900", "-mllvm", "-amdgpu-internalize-symbols"],
+        "#define KERNEL kernel\n#define DEVICE\n#define GLOBAL global\n",
+    ),
+    "hip": (
+        ["--offload-arch=gfx900", "--offload-device-only", "-nogpuinc"],
+        '#define KERNEL extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256)))\n'
+        "#define DEVICE __attribute__((device))\n#define GLOBAL\n",
+    ),
+}
+# A struct that is copied and passed to a call, two buffers that swap, a pointer walk and a fill of run-time length.
+SOURCE = """
+typedef struct { unsigned state[9]; unsigned char bytes[12]; unsigned unused[20]; } Context;
+
+static DEVICE __attribute__((noinline)) void absorb(Context *context, unsigned word) {
+    context->state[word % 9] += word;
+    context->bytes[(word >> 4) % 12] ^= word;
+}
+
+KERNEL void k(GLOBAL unsigned *data, int count) {
+    GLOBAL unsigned *own = data + 64 * __builtin_amdgcn_workitem_id_x();
+    Context context = {{1, 2, 3}};
+    unsigned first[10], second[10], *from = first, *to = second;
+    for (int i = 0; i < 10; i++) first[i] = second[i] = own[i];
+    for (int i = 0; i < count; i++) second[i] = 0;
+    for (int round = 0; round < count; round++) {
+        for (unsigned *p = from; p < from + count; p++) to[*p % 10] += *p;
+        absorb(&context, to[round]);
+        unsigned *swap = from; from = to; to = swap;
+    }
+    Context copy = context;
+    absorb(&copy, count);
+    own[0] = copy.state[own[11] % 9] + context.bytes[own[12] % 12] + from[own[13] % 10];
+}
+"""
+
+
+@pytest.mark.needs("clang-22")
+@pytest.mark.parametrize("level", ["-O0", "-O1", "-O3"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_what_clang_emits_leaves_scratch_with_its_meaning(language, level):
+    flags, prelude = LANGUAGES[language]
+    command = ["clang-22", "-x", language, *flags, "-nogpulib", level, "-g", "-S", "-emit-llvm", "-o", "-", "-"]
+    ir = subprocess.run(command, input=prelude + SOURCE, capture_output=True, text=True, check=True).stdout
+    outcome = advice_for(ir, SCRATCH, [propose], kernel="k")
+    assert not outcome.advice.notes
+    assert outcome.advice.before.resources.scratch_bytes_per_lane > 200
+    assert outcome.advice.after.resources.scratch_bytes_per_lane == 0
+    assert_equivalent(ir, outcome.rewritten, kernel="k", groups=(1,))
+
+
+def test_the_goal_decides_a_trade():
+    ir = array_in_a_loop(49)
+    (declined,) = advice_for(ir, options_pb2.GOAL_BALANCED, [propose]).advice.items
+    outcome = advice_for(ir, SCRATCH, [propose])
+    (applied,) = outcome.advice.items
+    assert (declined.decision, applied.decision) == (advice_pb2.DECISION_DECLINED, advice_pb2.DECISION_APPLIED)
+    assert "scratch" in declined.gains[0]
+    assert "workgroups" in declined.costs[0]
+    assert subject_of(outcome.rewritten).resources == applied.after.resources
+
+
+@pytest.mark.parametrize(
+    "array", [("[1000 x float]", "float", ""), ("[8 x i32]", "i32", "store volatile i32 0, ptr addrspace(5) %a")]
+)
+def test_what_must_stay_is_left_alone(array):
+    outcome = advice_for(array_kernel(array), SCRATCH, [propose])
+    assert (outcome.rewritten, outcome.advice.recompiles) == (None, 0)
+
+
+def test_lds_beside_unknown_dynamic_lds_needs_a_promise():
+    # With 1,024 work-items the kernel may use 64 registers, which an array and a vector of 52 dwords fill.
+    busy = "%t = load volatile <52 x i32>, ptr addrspace(1) %out\nstore volatile <52 x i32> %t, ptr addrspace(1) %out"
+    ir = array_kernel(("{ [15 x i32] }", "i32", busy), parameters=", ptr addrspace(3) %shared", attributes="")
+    outcome = advice_for(ir, SCRATCH, [propose])
+    (item,) = outcome.advice.items
+    assert (item.decision, outcome.rewritten) == (advice_pb2.DECISION_CONDITIONAL, None)
+    assert "4,096 bytes of dynamic LDS" in item.condition
+    rules = [options_pb2.LaunchRule(dynamic_lds_bytes=1024)]
+    assert advice_for(ir, SCRATCH, [propose], rules=rules).advice.after.resources.lds_bytes == 15 * 4096
+
+
+def test_a_smaller_workgroup_is_offered_and_never_applied():
+    ir = array_kernel(("[100 x i32]", "i32", ""), attributes="")
+    outcome = advice_for(ir, SCRATCH, [propose], rules=[options_pb2.LaunchRule(workgroup_size=[64])])
+    (item,) = outcome.advice.items
+    assert (item.decision, outcome.rewritten) == (advice_pb2.DECISION_CONDITIONAL, None)
+    assert item.after.resources.scratch_bytes_per_lane == 0
+    assert "64 work-items" in item.condition
+
+
+def test_a_vector_that_passes_through_scratch_gets_selects():
+    ir = kernel_with("""
+        %own = getelementptr <18 x i32>, ptr addrspace(1) %out, i32 %d
+        %v = load volatile <18 x i32>, ptr addrspace(1) %own, align 4
+        %i = urem i32 %d, 18
+        %w = insertelement <18 x i32> %v, i32 %d, i32 %u
+        %x = insertelement <18 x i32> %w, i32 %u, i32 %i
+        %e = extractelement <18 x i32> %x, i32 %u
+        %y = insertelement <18 x i32> %x, i32 %e, i32 17
+        store volatile <18 x i32> %y, ptr addrspace(1) %own, align 4""")
+    outcome = advice_for(ir, SCRATCH, [propose])
+    assert outcome.advice.before.resources.scratch_bytes_per_lane > 0
+    assert outcome.advice.after.resources.scratch_bytes_per_lane == 0
+    assert_equivalent(ir, outcome.rewritten, groups=(1,))
+
+
+def test_advice_for_mali_is_unverified():
+    ir = array_kernel(("[8 x i32]", "i32", ""))
+    (report,) = analyze(ir, "mali-g76", detail=options_pb2.DETAIL_ADVISE, goal=SCRATCH)
+    (item,) = (item for item in report.advice.items if item.topic == advice_pb2.ADVICE_TOPIC_ARRAYS)
+    assert item.verification == advice_pb2.VERIFICATION_UNVERIFIED
+
+
+@pytest.mark.needs("clang-22")
+def test_the_example_trades_waves_for_most_of_its_scratch():
+    source = (Path(__file__).parents[3] / "examples/arrays/lighting.cl").read_text()
+    (report,) = analyze(source, "gfx900", detail=options_pb2.DETAIL_ADVISE, goal=SCRATCH)
+    assert [(array.name, array.size_bytes, array.live_bytes) for array in report.arrays.arrays] == [
+        ("falloff", 4096, 1024),
+        ("bands", 320, 160),
+    ]
+    before, after = report.advice.before, report.advice.after
+    assert after.resources.scratch_bytes_per_lane < before.resources.scratch_bytes_per_lane / 4
+    assert after.workgroups_per_unit < before.workgroups_per_unit
