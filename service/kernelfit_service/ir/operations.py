@@ -101,3 +101,4 @@ UNIFORM: Final = 1 << 15  # the result is the same in all lanes whatever the ope
 SPILL: Final = 1 << 16  # machine code: saves a register for lack of room
 RELOAD: Final = 1 << 17  # machine code: brings one back
 INDEXED: Final = 1 << 18  # machine code: picks one register of an array at run time
+LOW_HALF: Final = 1 << 19  # machine code: writes only the low 16 bits of its result

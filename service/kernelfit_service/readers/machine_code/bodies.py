@@ -12,7 +12,12 @@ from kernelfit_service.readers.machine_code.blocks import resolve_addresses, spl
 from kernelfit_service.readers.machine_code.listing import Function, Listing
 from kernelfit_service.readers.machine_code.operands import UnreadableError
 from kernelfit_service.readers.machine_code.scratch import describe_scratch, stack_pointer_at_launch
-from kernelfit_service.readers.machine_code.unnamed import add_call_effects, add_indexed_reads, call_effects
+from kernelfit_service.readers.machine_code.unnamed import (
+    add_call_effects,
+    add_indexed_reads,
+    add_kept_halves,
+    call_effects,
+)
 from kernelfit_service.targets import GcnTarget, Target
 
 # Work-item IDs, and the most user and system SGPRs.
@@ -40,6 +45,7 @@ def read_machine_code(assembly: str, target: Target) -> dict[str, Kernel]:
                 bodies[name] = _body(function, symbols, is_compute)
     for name, body in bodies.items():
         body.callees = {callee: bodies[callee] for callee in mentions[name] if callee in bodies}
+        add_kept_halves(body)
         describe_scratch(body, listing.reader.operands, wave_size)
         if body.frame_bytes is None and body.stage == "kernel" and _calls(body):
             pointer = stack_pointer_at_launch(body)

@@ -4,7 +4,7 @@ import re
 from typing import Final, final
 
 from kernelfit_service.ir.model import Instruction
-from kernelfit_service.ir.operations import Op
+from kernelfit_service.ir.operations import LOW_HALF, Op
 from kernelfit_service.ir.types import Space
 from kernelfit_service.readers.machine_code.mnemonics import Mnemonic, Writes
 from kernelfit_service.readers.machine_code.operands import Operand, OperandTable, modifier
@@ -35,6 +35,9 @@ class InstructionReader:
             text, _, second = text.partition("::")
             name, _, operands = second.strip().partition(" ")
             self._add_registers(instruction, self.mnemonic(name), operands)
+        elif mnemonic.is_export:
+            # No comma need follow its target.
+            text = text.strip().partition(" ")[2]
         self._add_registers(instruction, mnemonic, text)
         if mnemonic.space is not Space.NONE:
             _describe_access(instruction, mnemonic)
@@ -52,8 +55,10 @@ class InstructionReader:
         for position in range(written):
             operand = operands[position]
             instruction.results.extend(operand.registers)
-            if tied or operand.is_half:
+            if tied or operand.half == ".h":
                 instruction.operands.extend(operand.registers)
+            elif operand.half or mnemonic.writes_low_half:
+                instruction.flags |= LOW_HALF
 
 
 def _written_count(writes: Writes, operands: list[Operand], text: str) -> int:

@@ -31,21 +31,22 @@ _WRITES: Final = [
         ),
         Writes.NOTHING,
     ),
-    (re.compile(r"ds_.*(?:read|load|rtn|permute|swizzle|consume|append|ordered)"), Writes.FIRST),
-    (re.compile(r"ds_|\w+_store"), Writes.NOTHING),
+    (re.compile(r"ds_(?!bvh).*(?:read|load|rtn|permute|swizzle|consume|append|ordered)"), Writes.FIRST),
+    (re.compile(r"ds_(?!bvh)|\w+_store"), Writes.NOTHING),
     (re.compile(r"\w+_atomic"), Writes.FIRST_IF_RETURNING),
     (re.compile(r"buffer_load"), Writes.FIRST_UNLESS_LDS),
     (re.compile(r"v_cmps?x_"), Writes.FIRST_IF_THREE),
-    (re.compile(r"v_(?:\w+_co_|addc|subb|div_scale|mad_[iu]64|swap|permlane\d+_swap)"), Writes.FIRST_TWO),
+    (re.compile(r"v_(?:\w+_co_|addc|subb|div_scale|mad_[iu]64|swap|permlane\d+_swap)|ds_bvh"), Writes.FIRST_TWO),
     (re.compile(r"v_(?:add|sub|subrev)_[iu]32"), Writes.CARRY_IF_FOUR),
 ]
 # These read what they write: they accumulate, swap, or replace only a part.
 _TIED: Final = re.compile(
     r"v_(?:dual_|pk_)?(?:f?mac_|dot\d(?:c|acc)_)"
     r"|v_(?:smfmac|swmmac|writelane|swap|permlane\d+_swap|movreld|movrelsd|interp_p2_f32|(?:fma|mad)_mixhi)"
-    r"|v_cvt_(?:pkaccum|(?:scalef32_)?(?:pk|sr)_(?:fp|bf)[48])"
-    r"|s_(?:addk|mulk|cmov|bitset|fmac|movreld)|(?:s_|s_buffer_|buffer_|image_)atomic|(?!image)\w+_(?:load|read)\w*_d16"
+    r"|v_cvt_(?:pkaccum|sr_|(?:scalef32_)?(?:pk|sr)_(?:fp|bf)[48]|scalef32_f16)"
+    r"|ds_bvh|s_(?:addk|mulk|cmov|bitset|fmac|movreld)|(?:s_|s_buffer_|buffer_|image_)atomic|\w+_(?:load|read)\w*_d16_hi"
 )
+_LOW_HALF: Final = re.compile(r"(?!.*_hi|.*format|image)\w+_(?:load|read)\w*_d16|v_(?:fma|mad)_mixlo")
 _CONTROL: Final = [
     (re.compile(r"s_branch"), Op.JUMP),
     (re.compile(r"s_cbranch_(?:scc|vcc|exec|cdbg)"), Op.BRANCH),
@@ -72,10 +73,12 @@ class Mnemonic:
         self.is_instruction = _INSTRUCTION.fullmatch(name) is not None
         self.writes = next((writes for pattern, writes in _WRITES if pattern.match(name)), Writes.FIRST)
         self.tied = _TIED.match(name) is not None
+        self.writes_low_half = _LOW_HALF.match(name) is not None
         # Modifiers decide whether these keep some lanes or bits of what they write.
         self.may_preserve = name.endswith(("_dpp", "_sdwa"))
         self.op = next((op for pattern, op in _CONTROL if pattern.match(name)), Op.MACHINE)
         self.is_dual = name.startswith("v_dual_")
+        self.is_export = name.startswith("exp")
         self.space = Space.NONE
         self.size = 0
         # Bytes that a unit of `offset0:` and `offset1:` stands for; 0 unless it accesses two elements.

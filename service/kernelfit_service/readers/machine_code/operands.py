@@ -28,8 +28,8 @@ class Operand:
         # Modifiers follow the last operand after a space, and may hold commas of their own.
         self.has_modifiers = len(words) > 1
         self.registers: list[int] = []
-        # It names 16 bits of a register.
-        self.is_half = False
+        # ".l" or ".h" if it names 16 bits of a register.
+        self.half = ""
         self.integer: int | None = None
         if register := _REGISTER.search(self.word):
             start, end = _FILES[register[1][0]]
@@ -38,7 +38,7 @@ class Operand:
             if register[5] or not first <= last < end - start:
                 raise UnreadableError
             self.registers = list(range(start + first, start + last + 1))
-            self.is_half = bool(register[6])
+            self.half = register[6] or ""
         elif integer := _INTEGER.fullmatch(self.word):
             self.integer = int(integer[1], 0)
 

@@ -1,15 +1,17 @@
-"""Registers that instructions read or write without naming them: arguments of calls, and arrays in registers."""
+"""Registers that instructions read or write without naming them: arguments, arrays, and halves that are kept."""
 
+import re
 from typing import Final
 
 from kernelfit_service.ir.liveness import compute_liveness
 from kernelfit_service.ir.model import Block, Instruction, Kernel
-from kernelfit_service.ir.operations import INDEXED, Op
+from kernelfit_service.ir.operations import INDEXED, LOW_HALF, Op
 from kernelfit_service.ir.registers import FIRST_ACCUMULATION, FIRST_SCALAR, REGISTER_COUNT
 
 # "Non-Kernel Functions" in LLVM's AMDGPUUsage: these pass arguments and results, and a callee need not preserve them.
 _PASSED: Final = frozenset((*range(32), *range(FIRST_SCALAR + 4, FIRST_SCALAR + 30)))
 _WIDEST_TUPLE: Final = 32
+_HIGH_HALF: Final = re.compile(r"v(\d{1,3})\.h")
 _ALL: Final = [True] * REGISTER_COUNT
 
 
@@ -33,6 +35,28 @@ def add_call_effects(kernel: Kernel, effects: dict[str, tuple[list[int], list[in
                 unread.clear()
             else:
                 unread.update(instruction.results)
+
+
+def add_kept_halves(kernel: Kernel) -> None:
+    """A write to the low half of a register keeps the high half, but there is seldom anything in it.
+
+    There may be if the code ever names that half, or if what was last written to the register is yet to be read.
+    """
+    if not any(instruction.flags & LOW_HALF for instruction in kernel.instructions):
+        return
+    packed: set[int] = set()
+    for instruction in kernel.instructions:
+        if ".h" in instruction.text:
+            packed.update([int(number) for number in _HIGH_HALF.findall(instruction.text)])
+        elif "d16_hi" in instruction.name or "mixhi" in instruction.name:
+            packed.update(instruction.results)
+    for block in kernel.blocks:
+        unread: set[int] = set()
+        for instruction in block.instructions:
+            if instruction.flags & LOW_HALF:
+                instruction.operands.extend([kept for kept in instruction.results if kept in packed or kept in unread])
+            unread.difference_update(instruction.operands)
+            unread.update(instruction.results)
 
 
 def add_indexed_reads(kernel: Kernel) -> None:
