@@ -42,6 +42,8 @@ class Atom:
         self.kind = kind
         self.value = value
         self.mask = ALL_BITS
+        # A value that equals the atom, mask and all, if there is one.
+        self.holder = NO_VALUE
         self.loop: Loop | None = None
         self.bits = bits
         # The same in all active lanes where it is defined. See `Addresses.is_uniform`.
@@ -163,7 +165,11 @@ class Addresses:
             return found if len(found.terms) <= _MOST_TERMS else self._somewhere_in(found.base, value.id, [found])
         if value.integer is not None:
             return _ZERO.moved(value.integer)
-        return found if found is not None and len(found.terms) <= _MOST_TERMS else self._masked(value.id, ALL_BITS)
+        if found is None or len(found.terms) > _MOST_TERMS:
+            found = self._masked(value.id, ALL_BITS)
+        if len(found.terms) == 1 and found.terms[0][1] == 1 and not found.constant:
+            self.atoms[found.terms[0][0]].holder = value.id
+        return found
 
     def _root(self, pointer: Value) -> Address:
         if pointer.variable is None or pointer.kind is ValueKind.CONSTANT:

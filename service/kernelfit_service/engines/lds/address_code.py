@@ -6,9 +6,9 @@ from kernelfit_service.engines.lds.accesses import Access
 from kernelfit_service.engines.lds.bundles import Operation
 from kernelfit_service.engines.lds.from_ir import display_name
 from kernelfit_service.engines.lds.multiplies import fits_24
-from kernelfit_service.ir.address import ALL_BITS, Addresses, AtomKind
+from kernelfit_service.ir.address import Addresses
 from kernelfit_service.ir.address_bits import combine
-from kernelfit_service.ir.model import Instruction
+from kernelfit_service.ir.model import NO_VALUE, Instruction
 from kernelfit_service.ir.operations import DISJOINT, IN_BOUNDS, Op
 
 _OPCODES: Final = {
@@ -47,9 +47,8 @@ class AddressCode:
             if not terms:
                 return start
             atom, scale = self.addresses.atoms[terms[0][0]], terms[0][1]
-            plain = atom.kind is AtomKind.VALUE and atom.mask == ALL_BITS
-            if plain and fits_24(atom.bits, False) and 0 < scale < 1 << 24:
-                return Operation("MULADD_UINT24", [self._lower(atom.value, 1), _ready(str(scale)), start])
+            if atom.holder != NO_VALUE and fits_24(atom.bits, False) and 0 < scale < 1 << 24:
+                return Operation("MULADD_UINT24", [self._lower(atom.holder, 1), _ready(str(scale)), start])
         return _plus(self._lower(access.instruction.operands[0], 0), displacement)
 
     def _lower(self, value: int, depth: int) -> Operation:

@@ -30,6 +30,11 @@ def _is_transfer(instruction: Instruction) -> bool:
     return instruction.space is Space.LOCAL and (instruction.op is Op.LOAD or instruction.op is Op.STORE)
 
 
+def _orders(instruction: Instruction) -> bool:
+    """Whether it synchronises, may touch LDS unseen, or changes which lanes are active."""
+    return instruction.op is Op.BARRIER or bool(_ORDERS.match(instruction.name)) or instruction.text.startswith("exec")
+
+
 def count_shapes(machine: Kernel, write: bool) -> Counter[Shape]:
     op = Op.STORE if write else Op.LOAD
     return Counter(
@@ -43,7 +48,7 @@ def count_shapes(machine: Kernel, write: bool) -> Counter[Shape]:
 
 
 def find_machine_accesses(body: Kernel) -> Accesses:
-    finder = _Finder(body)
+    finder = _Finder()
     for block in body.blocks:
         if any(instruction.space is Space.LOCAL for instruction in block.instructions):
             finder.read_block(block)
@@ -68,8 +73,7 @@ def plan_machine_code(accesses: Accesses, rules: Rules) -> list[Plan]:
 
 @final
 class _Finder:
-    def __init__(self, body: Kernel) -> None:
-        self.body = body
+    def __init__(self) -> None:
         self.found = Accesses()
         self.streams: list[Stream] = []
         # For each register, what it holds: the origin of a stream, plus a constant.
@@ -87,15 +91,12 @@ class _Finder:
             else:
                 self.work += 1
                 held = self._sum(instruction)
-                if instruction.op is Op.BARRIER or _ORDERS.match(instruction.name) or self._writes_exec(instruction):
+                if _orders(instruction):
                     self.found.cut()
             for register in instruction.results:
                 self.contents.pop(register, None)
             if held is not None:
                 self.contents[instruction.results[0]] = held
-
-    def _writes_exec(self, instruction: Instruction) -> bool:
-        return any(self.body.values[register].text.startswith("exec") for register in instruction.results)
 
     def _content(self, register: int) -> tuple[Stream, int]:
         if register not in self.contents:

@@ -83,17 +83,17 @@ class _Passed:
             self.last_at[stream, offset] = entry
 
     def in_the_way(self, access: Access, since: int) -> Access | None:
-        """One passed after time `since` that may touch the bytes of `access`."""
+        """One passed at time `since` or later that may touch the bytes of `access`."""
         stream = access.stream
-        if not self.times or self.times[-1] <= since:
+        if not self.times or self.times[-1] < since:
             return None
         for offset in range(access.offset, access.offset + access.size, self.granule):
             entry = self.last_at.get((stream.index, offset))
-            if entry is not None and self.times[entry] > since:
+            if entry is not None and self.times[entry] >= since:
                 return self.accesses[entry]
         for searched, entries in enumerate(reversed(self.streams.values())):
             latest = self.accesses[entries[-1]]
-            if self.times[entries[-1]] <= since:
+            if self.times[entries[-1]] < since:
                 break
             if searched == _STREAMS_SEARCHED:
                 return latest
@@ -106,7 +106,7 @@ class _Passed:
     def _overlapping(self, access: Access, entries: list[int], since: int) -> Access | None:
         for searched in range(len(entries)):
             entry = entries[-1 - searched]
-            if self.times[entry] <= since:
+            if self.times[entry] < since:
                 break
             if searched == _ACCESSES_SEARCHED or self.aliasing.may_overlap(access, self.accesses[entry]):
                 return self.accesses[entry]

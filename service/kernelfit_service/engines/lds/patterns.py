@@ -85,9 +85,8 @@ class Patterns:
 
     def _where(self, condition: int, wanted: bool, depth: int) -> int:
         """The work-items in which the condition may be as wanted."""
-        value = self.kernel.values[condition]
-        test = value.instruction
-        if value.uniform or test is None or self.lanes.work_left < 0:
+        test = self.kernel.values[condition].instruction
+        if test is None or self.lanes.work_left < 0:
             return -1
         if not self.lanes.obstacle(condition) and not self.lanes.unknowns(condition):
             lanes = self.lanes.evaluate(condition, {})

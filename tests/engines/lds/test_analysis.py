@@ -1,0 +1,182 @@
+import functools
+import sys
+
+import pytest
+
+from kernelfit.v1 import lds_pb2 as pb
+from kernelfit_service.engines.lds import analyze_lds
+from tests.support.advice import subject_of
+from tests.support.ir import canonical
+from tests.support.jobs import analyze
+from tests.support.lds import BARRIER, LOCAL, estimated_subject, load, module, section, store
+
+TARGETS = ("gfx900", "gfx1100", "gfx600", "cypress")
+STATIC = "local float p[1024], q[1024]; p[t] = x; barrier(1); q[t] = y; barrier(1);"
+QUAD = "*out = {0}[4 * i] + {0}[4 * i + 1] + {0}[4 * i + 2] + {0}[4 * i + 3];"
+# For each target: instructions as LLVM 22 compiles them, and as few as the encodings allow.
+PATTERNS = {
+    "v[i] = (float2)(x, y); v[256 + i] = (float2)(y, x); v[512 + i] = (float2)(x, x);": "2>2 2>2 3>3 6>3",
+    "b[i] = x; b[i + 1] = y;": "1>1 1>1 2>2 2>1",
+    "b[i] = x; b[i + 63] = y;": "1>1 1>1 2>2 2>1",
+    "b[i] = x; b[i + 64] = y;": "1>1 1>1 2>2 2>2",
+    "b[i] = x; b[j] = x * y; b[i + 1] = y;": "3>3 3>3 3>3 3>3",
+    "*out = b[i] + b[i + 1];": "1>1 1>1 2>2 2>1",
+    "*out = b[t] + b[t + 255];": "1>1 1>1 1>1 2>1",
+    "*out = b[i] + b[i + 256];": "1>1 1>1 2>2 2>1",
+    "*out = b[i] + b[i + 257];": "2>2 2>2 2>2 2>1",
+    "*out = b[i + 1000] + b[i + 1001];": "1>1 1>1 2>2 2>1",
+    "*out = b[i] + c[i];": "2>2 2>2 2>2 2>1",
+    STATIC + "*out = p[i] + q[i];": "3>3 3>3 4>4 4>3",
+    "*out = b[i] + b[i + s];": "2>2 2>2 2>2 2>1",
+    "*out = b[i] + b[j];": "2>2 2>2 2>2 2>1",
+    "*out = b[i * s] + b[i * s + j];": "2>2 2>2 2>2 2>1",
+    "*out = b[t & ~1] + b[t | 1];": "2>1 2>1 2>1 2>1",
+    QUAD.format("b"): "2>2 2>2 4>4 4>2",
+    STATIC + QUAD.format("p"): "3>2 3>2 5>3 5>3",
+}
+
+
+@functools.cache
+def pattern_sections():
+    parameters = (
+        "global float *out, local float *b, local float *c, local float2 *v, int i, int j, int s, float x, float y"
+    )
+    source = "\n".join(
+        f"kernel void k{number}({parameters}) {{ uint t = get_local_id(0); {body} }}"
+        for number, body in enumerate(PATTERNS)
+    )
+    bodies = list(PATTERNS)
+    return {
+        (bodies[int(report.kernel[1:])], report.target): report.lds for report in analyze(source, *TARGETS, name="k.cl")
+    }
+
+
+@pytest.mark.needs("clang-22")
+@pytest.mark.parametrize("body", PATTERNS)
+def test_what_llvm_fuses_and_what_is_left(body):
+    found = [pattern_sections()[body, target] for target in TARGETS]
+    assert " ".join(f"{each.instructions}>{each.instructions_fused}" for each in found) == PATTERNS[body]
+    for each in found:
+        listed = sum(fusion.instructions_before - fusion.instructions_after for fusion in each.fusions)
+        assert listed == each.instructions - each.instructions_fused
+
+
+@pytest.mark.needs("clang-22")
+@pytest.mark.parametrize(
+    ("body", "target", "obstacle", "words"),
+    [
+        (
+            "b[i] = x; b[j] = x * y; b[i + 1] = y;",
+            "gfx900",
+            pb.LDS_OBSTACLE_MAY_ALIAS,
+            "may alias with the write at line 5",
+        ),
+        ("*out = b[i] + b[i + 257];", "gfx900", pb.LDS_OBSTACLE_OFFSET_OUT_OF_RANGE, "1028 bytes"),
+        ("b[i] = x; b[i + 64] = y;", "cypress", pb.LDS_OBSTACLE_OFFSET_OUT_OF_RANGE, "256 bytes"),
+        (QUAD.format("b"), "gfx900", pb.LDS_OBSTACLE_ALIGNMENT_UNKNOWN, "b is only known to be 4-byte aligned"),
+        ("*out = b[i] + b[i + s];", "gfx900", pb.LDS_OBSTACLE_RUNTIME_DISTANCE, "run time"),
+        ("*out = b[i] + b[i + 256];", "gfx600", pb.LDS_OBSTACLE_BASE_MAY_BE_NEGATIVE, "negative"),
+    ],
+)
+def test_a_near_miss_has_a_reason_and_a_change(body, target, obstacle, words):
+    (miss,) = (miss for miss in pattern_sections()[body, target].near_misses if miss.obstacle == obstacle)
+    assert words in miss.reason
+    assert miss.change
+    assert [place.line for place in miss.locations] == [list(PATTERNS).index(body) + 1]
+
+
+@pytest.mark.parametrize(
+    ("between", "pairs"),
+    [
+        ("", True),
+        (store("far", 5, base="%first"), True),
+        (store("odd", "%j", base="%second", step="[2 x i32]"), True),
+        (store("other", "%j", base="%arg"), True),
+        ("store i32 0, ptr addrspace(1) %out", True),
+        (store("any", "%j"), False),
+        (load("same", 0, base="%first"), False),
+        (BARRIER, False),
+        ("fence seq_cst", False),
+        (f"%old = atomicrmw add {LOCAL} %arg, i32 1 monotonic", False),
+        (f"%seen = load volatile i32, {LOCAL} %arg", False),
+        ("%flat = inttoptr i32 %j to ptr\nstore i32 0, ptr %flat", False),
+        (f"call void @llvm.memset.p3.i32({LOCAL} @lds, i8 0, i32 %j, i1 false)", False),
+    ],
+)
+def test_what_a_write_can_move_across(between, pairs):
+    start = f"%first = getelementptr [2 x i32], {LOCAL} @lds, i32 %i\n%second = getelementptr i32, {LOCAL} @lds, i32 1"
+    found = section(start, store("a", 0, base="%first"), between, store("b", 2, base="%first"), target="cypress")
+    assert found.instructions - found.instructions_fused == pairs
+
+
+def test_two_writes_to_one_address_never_pair():
+    assert section(store("a", "%i"), store("b", "%i"), target="cypress").instructions_fused == 2
+
+
+def test_the_best_set_is_not_that_of_neighbours_in_program_order():
+    writes = [store(f"w{dword}", dword) for dword in (60, 100, 0, 160)]
+    assert section(*writes, target="cypress").instructions_fused == 2
+
+
+@pytest.mark.parametrize(
+    ("target", "dwords", "instruction"),
+    [("gfx900", 4, "ds_read_b128"), ("gfx1100", 3, "ds_load_b96"), ("gfx600", 4, "ds_read2_b64")],
+)
+def test_wide_accesses_by_family(target, dwords, instruction):
+    row = f"%row = getelementptr [4 x i32], {LOCAL} @lds, i32 %x"
+    found = section(row, *(load(f"v{k}", k, base="%row") for k in range(dwords)), target=target)
+    assert [fusion.instruction for fusion in found.fusions] == [instruction]
+
+
+@pytest.mark.parametrize("target", ["gfx600", "gfx803", "gfx900", "gfx1010", "gfx1030"])
+@pytest.mark.parametrize(("type", "alignment"), [("i64", 2), ("<3 x i32>", 8), ("<4 x i32>", 2), ("<4 x i32>", 16)])
+def test_the_model_of_one_access_agrees_with_llvm(target, type, alignment):
+    value = f"%v = load {type}, {LOCAL} %p, align {alignment}\nstore {type} %v, ptr addrspace(1) %out"
+    text = canonical(module(f"%p = getelementptr i8, {LOCAL} @lds, i32 %x\n{value}"))
+    modelled, real = analyze_lds(estimated_subject(text, target)), analyze_lds(subject_of(text, target))
+    assert (modelled.instructions, modelled.instructions_estimated) == (real.instructions, True)
+    assert not real.instructions_estimated
+
+
+@pytest.mark.parametrize(("registers", "fused"), [(40, 1), (64, 2)])
+def test_a_wider_read_needs_room_for_its_registers(registers, fused):
+    lines = [f"%row = getelementptr [4 x i32], {LOCAL} @lds, i32 %x"]
+    for k in range(4):
+        lines += [load(f"v{k}", k, base="%row"), f"%use{k} = add i32 %v{k}, %i"]
+    found = analyze_lds(estimated_subject(module("\n".join(lines), shape=(256, 1, 1)), vector_registers=registers))
+    assert (found.instructions, found.instructions_fused) == (2, fused)
+    assert [miss.obstacle for miss in found.near_misses] == [pb.LDS_OBSTACLE_REGISTER_PRESSURE] * (fused - 1)
+
+
+def test_an_access_is_listed_with_its_address_width_and_proved_alignment():
+    (access,) = section("%index = shl i32 %x, 2\n%next = or i32 %index, 2", load("v", "%next")).accesses
+    assert (access.array, access.address, access.width_bytes, access.alignment_bytes) == ("lds", "16*tid.x + 8", 4, 8)
+
+
+def test_mali_has_no_lds():
+    found = section(load("a", 0), load("b", 1), target="mali-g76")
+    assert "system memory" in found.notes[0]
+    assert not found.HasField("instructions")
+    assert not found.fusions
+
+
+def test_a_kernel_with_no_access_has_a_known_zero():
+    found = section("store i32 0, ptr addrspace(1) %out")
+    assert (found.HasField("instructions"), found.instructions, found.worst_bank_conflict) == (True, 0, 1)
+
+
+@pytest.mark.parametrize("target", ["gfx900", "cypress"])
+def test_work_grows_with_the_block_and_the_report_does_not(target):
+    def calls(count):
+        lines = [f"%row = getelementptr i32, {LOCAL} @lds, i32 %x"]
+        lines += [(load if k % 3 else store)(f"v{k}", 5 * k, base="%row") for k in range(count)]
+        subject, events = estimated_subject(module("\n".join(lines)), target), []
+        sys.setprofile(lambda *_: events.append(None))
+        try:
+            found = analyze_lds(subject)
+        finally:
+            sys.setprofile(None)
+        assert (len(found.accesses), found.accesses_omitted) == (64, count - 64)
+        return len(events)
+
+    assert calls(1000) <= 13 * calls(100)
