@@ -8,6 +8,7 @@ _BRACKET_OR_COMMA = re.compile(r"[<>(){},]")
 _PARENTHESIS = re.compile(r"[()]")
 
 
+@functools.lru_cache(maxsize=1 << 18)
 def bare_name(name: str) -> str:
     """A demangled name without its return type and parameters: `ns::gemm<float, 4>`."""
     depth = 0
@@ -22,6 +23,7 @@ def bare_name(name: str) -> str:
     return name.removeprefix("void ")
 
 
+@functools.lru_cache(maxsize=1 << 18)
 def split_template(name: str) -> tuple[str, tuple[str, ...]]:
     """A bare name without any template arguments, and those arguments in order."""
     stem, arguments = [], []

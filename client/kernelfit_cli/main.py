@@ -1,5 +1,6 @@
 """Runs one command, and turns its outcome into an exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -10,6 +11,7 @@ from kernelfit.errors import InvalidRequestError, KernelfitError
 from kernelfit_cli.arguments import parse_arguments
 from kernelfit_cli.messages import FAILED, UNREACHABLE, WRONG_USAGE, tell
 
+_ALLOCATIONS_PER_COLLECTION = 200_000
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
@@ -21,13 +23,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     arguments = parse_arguments(words)
+    # A command is short and makes few cycles, while searching for them slows the import of gRPC and large reports.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:
         if "server" in arguments and not arguments.server:
             # The private service starts while this process imports gRPC.
             from kernelfit.local import LocalService
 
             arguments.server = LocalService()
-        status: int = importlib.import_module(f"kernelfit_cli.commands.{arguments.command}").run(arguments)
+        command = importlib.import_module(f"kernelfit_cli.commands.{arguments.command}")
+        # What the imports made lasts to the end, and the exit is quicker for not searching it.
+        gc.freeze()
+        status: int = command.run(arguments)
         sys.stdout.flush()
     except KernelfitError as error:
         tell(str(error))

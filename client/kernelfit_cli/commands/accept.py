@@ -16,10 +16,10 @@ from kernelfit_cli.views.words import counted
 
 def run(arguments: argparse.Namespace) -> int:
     selection = selection_of(arguments, arguments.targets)
-    reports = load_merged(arguments, arguments.reports)
+    reports = load_merged(arguments, arguments.reports, brief=True)
     # A file that is there must be a report, so that a slip of the hand cannot replace something else.
     exists = selection or Path(arguments.baseline).exists()
-    old = load_merged(arguments, [arguments.baseline]) if exists else []
+    old = load_merged(arguments, [arguments.baseline], brief=True) if exists else []
     new = accept(reports, old, selection)
     save_reports(new, arguments.baseline)
     tell(f"wrote {arguments.baseline}: {tally(compare(old, new))}")

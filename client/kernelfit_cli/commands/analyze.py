@@ -54,8 +54,10 @@ def _options(arguments: argparse.Namespace, build_options: list[str]) -> options
     wants_advice = arguments.goal or arguments.rewrite
     if wants_advice and arguments.detail not in (None, "advise"):
         raise InvalidRequestError(f"--goal and --rewrite need --detail advise, not {arguments.detail}")
+    # Left to itself, the service does not disassemble every binary of a directory.
+    opened = "explain" if arguments.kernel or arguments.id or arguments.full else None
     options = options_pb2.AnalyzeOptions(
-        detail=_chosen(options_pb2.Detail, "advise" if wants_advice else arguments.detail),
+        detail=_chosen(options_pb2.Detail, "advise" if wants_advice else arguments.detail or opened),
         goal=_chosen(options_pb2.Goal, arguments.goal),
         rewrite=bool(arguments.rewrite),
         estimate=arguments.estimate,

@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     command = _accept_command(arguments)
     if command and arguments.baseline != "-" and not Path(arguments.baseline).exists():
         raise ReportError(f"there is no baseline at {arguments.baseline}; make it with: {shlex.join(command)}")
-    reports = load_merged(arguments, arguments.reports)
-    verdict = check(reports, load_merged(arguments, [arguments.baseline]) if command else None, budgets)
+    reports = load_merged(arguments, arguments.reports, brief=arguments.format != "html")
+    verdict = check(reports, load_merged(arguments, [arguments.baseline], brief=True) if command else None, budgets)
     sources = Sources(arguments.source_root)
     if arguments.format == "json":
         output.write_json(arguments, verdict_json(verdict))

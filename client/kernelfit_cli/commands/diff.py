@@ -16,7 +16,9 @@ from kernelfit_cli.views.diff import diff_view
 
 def run(arguments: argparse.Namespace) -> int:
     selection = selection_of(arguments, arguments.targets)
-    old, new = (load_merged(arguments, [path]) for path in (arguments.old, arguments.new))
+    old, new = (
+        load_merged(arguments, [path], brief=arguments.format != "html") for path in (arguments.old, arguments.new)
+    )
     if not old and not new:
         raise ReportError("both reports are empty")
     diff = compare(old, new, selection)

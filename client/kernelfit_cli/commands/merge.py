@@ -15,5 +15,5 @@ def run(arguments: argparse.Namespace) -> int:
     return SUCCEEDED
 
 
-def load_merged(arguments: argparse.Namespace, paths: Sequence[str]) -> list[Report]:
-    return merge_reports(apply_prefix_map(arguments, load_reports(path)) for path in paths)
+def load_merged(arguments: argparse.Namespace, paths: Sequence[str], *, brief: bool = False) -> list[Report]:
+    return merge_reports(apply_prefix_map(arguments, load_reports(path, brief=brief)) for path in paths)
