@@ -54,6 +54,12 @@ def test_an_array_that_is_dead_at_the_peak_costs_no_registers():
     assert (array.best_home, array.registers.exact_registers, array.registers.workgroups_per_unit) == (REGISTERS, 60, 3)
 
 
+def test_arrays_that_each_fit_beside_the_peak_may_make_a_new_one():
+    subject = estimated_subject(structs(30, 30), registers=44, scratch=244)
+    arrays = analyze_arrays(subject, demand=lambda promoted: max(44, 4 + 30 * len(promoted)))
+    assert all(array.registers.workgroups_per_unit < 5 for array in arrays.arrays)
+
+
 def test_lds_is_counted_beside_static_and_dynamic_lds():
     subject = estimated_subject(
         structs(20, parameters=", ptr addrspace(3) %shared"), registers=84, lds=1000, scratch=84

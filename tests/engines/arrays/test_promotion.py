@@ -103,6 +103,14 @@ def test_a_vector_that_fits_no_tuple_passes_through_scratch(count, home):
     assert [array.home for array in analyze_arrays(subject).arrays] == [home]
 
 
+@pytest.mark.parametrize(("count", "home"), [(12, pb.ARRAY_HOME_REGISTERS), (13, pb.ARRAY_HOME_SCRATCH)])
+def test_so_does_an_array_that_llvm_promotes_to_such_a_vector(count, home):
+    second = f"%t = getelementptr inbounds i32, {PRIVATE} %a, i32 %d\nstore i32 %u, {PRIVATE} %t"
+    subject = subject_of(array_kernel((f"[{count} x i32]", "i32", second)))
+    assert real_home(subject.resources) == home
+    assert [array.home for array in analyze_arrays(subject).arrays] == [home]
+
+
 def test_mali_keeps_only_constant_indices_in_registers():
     fixed = kernel_with(f"""%a = alloca [50 x i32], addrspace(5)
         store i32 %d, {PRIVATE} %a

@@ -32,7 +32,7 @@ def choices_of(layout: Layout) -> list[Choice]:
         for words in reach.pieces() if reach.indexing != pb.ARRAY_INDEXING_CONSTANT else []:
             key = words.low, words.high, words.step
             if key not in counts:
-                counts[key] = len(layout.candidates(words))
+                counts[key] = layout.live_among(words)
             if words.step and counts[key]:
                 choices.append(Choice(counts[key], reach.access.writes, reach.indexing == pb.ARRAY_INDEXING_UNIFORM))
     return choices

@@ -77,6 +77,7 @@ class Layout:
         self.columns: list[Column] = []
         # By live dword.
         self.column_of: dict[int, Column] = {}
+        self._live_word_bits = 0
         self.is_known = region.is_static and not region.escapes and region.size <= MOST_BYTES
         for access in region.accesses:
             reach = _reach(region, access, self.places[access.pointer], facts)
@@ -103,8 +104,8 @@ class Layout:
         """Dwords in a memory home, where a column cannot have holes."""
         return sum(stored_span(column).count + is_trimmed(column) for column in self.columns)
 
-    def candidates(self, words: Steps) -> list[int]:
-        return [word for word in words.numbers() if word in self.column_of]
+    def live_among(self, words: Steps) -> int:
+        return (words.mask() & self._live_word_bits).bit_count()
 
     def _find_footprints(self) -> None:
         for reach in self.reaches:
@@ -123,6 +124,7 @@ class Layout:
         data = self.live.to_bytes(self.region.size // 8 + 1, "little")
         count = (self.region.size + WORD - 1) // WORD
         unplaced = {word for word in range(count) if data[word // 2] >> (word % 2 * WORD) & 0xF}
+        self._live_word_bits = int("".join(["01"[word in unplaced] for word in range(count, -1, -1)]), 2)
         indexed: dict[tuple[int, int, int], Steps] = {}
         divergent = 0
         for reach in self.reaches:

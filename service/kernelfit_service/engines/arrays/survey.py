@@ -100,21 +100,10 @@ class Survey:
         """Makes a candidate of each array that can leave scratch, and gives it its best home."""
         room = Room(self.subject, self.kernel)
         movable = [each for each in self.arrays if each.cost is not None and each.verdict.home == pb.ARRAY_HOME_SCRATCH]
-        held = [
-            variable
-            for array in self.arrays
-            if array.verdict.home == pb.ARRAY_HOME_REGISTERS
-            for variable in array.region.variables
-        ]
-        present = demand(held) if demand is not None and movable else 0
-        for rank, array in enumerate(movable):
+        added = {} if demand is None else self._added_pressure(movable, room, demand)
+        for array in movable:
             assert array.cost is not None
-            registers, words = array.cost.exact_registers, array.layout.stored_words
-            if demand is not None and rank < _MOST_QUESTIONS and array.layout.live_words:
-                # It adds less than its size if it is not live at the kernel's peak. The allocator counts dead dwords.
-                declared = registers_for(self.subject.target, -(-array.region.size // WORD), 0)
-                added = demand(held + array.region.variables) - present - max(0, declared - registers)
-                registers = max(0, min(registers, added))
+            registers, words = added.get(array, array.cost.exact_registers), array.layout.stored_words
             # What shrinks far enough is promoted, so it cannot both shrink and stay.
             limit = largest_promoted(array.region.function, self.subject.target)
             stays = not words or any(len(column.live) > limit for column in array.layout.columns)
@@ -126,6 +115,29 @@ class Survey:
             )
         place(room, self.candidates, self.subject.resources.scratch_bytes_per_lane)
         return room
+
+    def _added_pressure(self, movable: list[MemoryArray], room: Room, demand: Demand) -> dict[MemoryArray, int]:
+        """An array adds less than its size if it is not live at the kernel's peak."""
+        exact = {each: each.cost.exact_registers for each in movable if each.cost is not None}
+        asked = [array for array, registers in exact.items() if 0 < registers <= room.registers][:_MOST_QUESTIONS]
+        if not asked:
+            return {}
+        held = [array for array in self.arrays if array.verdict.home == pb.ARRAY_HOME_REGISTERS]
+
+        def pressure(moved: list[MemoryArray]) -> int:
+            # The allocator counts dead dwords too.
+            dead = [registers_for(room.target, -(-each.region.size // WORD), 0) - exact[each] for each in moved]
+            variables = [variable for array in held + moved for variable in array.region.variables]
+            return demand(variables) - sum(max(0, registers) for registers in dead)
+
+        present = pressure([])
+        together, total = pressure(asked) - present, sum(exact[array] for array in asked)
+        added: dict[MemoryArray, int] = {}
+        for array in asked:
+            # Arrays that each fit beside the peak may make a new one together.
+            alone = pressure([array]) - present if len(asked) > 1 else together
+            added[array] = min(exact[array], max(0, alone, -(-together * exact[array] // total)))
+        return added
 
 
 def _source_name(variable: Variable) -> str:
