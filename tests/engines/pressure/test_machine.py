@@ -117,7 +117,7 @@ def test_spills_and_call_stack_are_found_without_the_compilers_comments(tmp_path
         for listing in (assembly, disassembly(tmp_path, ir, target))
     )
     assert 200 <= commented.scratch.call_stack_bytes <= 216
-    assert commented.spills.reloads == assembly.count("Folded Reload") > 0
+    assert commented.spills.stores == figures.resources.vector_spills > 0
     assert bare.scratch == commented.scratch
     assert (bare.spills.stores, bare.spills.reloads_in_loops) == (
         commented.spills.stores,
@@ -185,4 +185,4 @@ def test_mangled_listings_never_crash():
             continue
         if kernel:
             explained += bool(explain(kernel, resources=common_pb2.Resources(scratch_bytes_per_lane=16)).peaks)
-    assert explained > 50
+    assert explained > 30

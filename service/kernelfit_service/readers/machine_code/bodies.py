@@ -32,7 +32,8 @@ def read_machine_code(assembly: str, target: Target) -> dict[str, Kernel]:
     """
     if not isinstance(target, GcnTarget) or "s_set_vgpr_msb" in assembly:
         return {}
-    listing = Listing(assembly)
+    listing = Listing()
+    listing.read(assembly)
     wave_size = 64 if target.generation < 10 or " exec," in assembly or " vcc," in assembly else 32
     is_compute = ".amdhsa_kernel" in assembly or "amdgcn-amd-amdhsa" in assembly or "elf64-amdgpu" in assembly
     symbols = {label: name for name, function in listing.functions.items() for label in _entry_labels(function)}

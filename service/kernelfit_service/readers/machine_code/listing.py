@@ -42,7 +42,7 @@ class Function:
 
 @final
 class Listing:
-    def __init__(self, text: str) -> None:
+    def __init__(self) -> None:
         self.functions: dict[str, Function] = {}
         self.reader = InstructionReader()
         self._locations = Locations()
@@ -52,6 +52,8 @@ class Listing:
         self._macros: set[str] = set()
         self._furthest_target = -1
         self._is_disassembly = False
+
+    def read(self, text: str) -> None:
         for index, line in enumerate(text.replace("\r\n", "\n").split("\n")):
             try:
                 self._read_line(line, index)
