@@ -64,6 +64,7 @@ def test_unrelated_files(text):
     ("content", "cause"),
     [
         (b"", "empty"),
+        (b"__global__ void k() {}", "-emit-llvm"),
         (b"kernel,vgprs\r\n", "no rows"),
         (gzip.compress(b"log", mtime=0), "gzip"),
         (b"!<thin>\n", "thin archive"),

@@ -160,6 +160,8 @@ def _why_nothing(span: Span) -> str:
         return "it is AMDGPU assembly that defines none, or is cut short"
     if find_header(head.decode("utf-8-sig", "replace").strip()):
         return "it is a table with a header and no rows"
+    if b"__global__" in head and b"\0" not in head:
+        return "HIP source is not compiled; give its object file, or IR from `--offload-device-only -emit-llvm -S`"
     if is_container(head):
         return "it is a binary with no AMDGPU code object or offload bundle that holds a kernel"
     unknown = "it is not LLVM IR, OpenCL C, or AMDGPU assembly or a binary, and has no statistics in a known format"
