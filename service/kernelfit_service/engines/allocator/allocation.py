@@ -34,7 +34,7 @@ class Allocation:
         if not self.program.has_bank[bank]:
             return 0
         self.banks[bank] = self.scheduled.allocate(bank, budget, NATURAL if bank == SCALAR else compiler.alignment)
-        return self.banks[bank].registers
+        return min(compiler.packed(bank, self.banks[bank].registers), budget)
 
 
 def slot_count(spills: Spills | None) -> int:

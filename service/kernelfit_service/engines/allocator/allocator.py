@@ -8,6 +8,7 @@ from kernelfit_service.engines.allocator.body import Body
 from kernelfit_service.engines.allocator.compilers.compiler import Compiler
 from kernelfit_service.engines.allocator.compilers.evergreen import EvergreenCompiler
 from kernelfit_service.engines.allocator.compilers.gcn import GcnCompiler
+from kernelfit_service.engines.allocator.compilers.kernel_facts import KernelFacts
 from kernelfit_service.engines.allocator.compilers.mali import MaliCompiler
 from kernelfit_service.engines.allocator.explanation import explain, values_at_peak
 from kernelfit_service.engines.allocator.figures import Estimate, estimate_of
@@ -31,6 +32,7 @@ class Allocator:
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
+        self._facts = KernelFacts(kernel)
         self._bodies: dict[tuple[Traits, frozenset[Variable]], list[Body]] = {}
 
     def estimate(self, target: Target, usage: Usage, controls: Controls | None = None) -> Estimate:
@@ -58,7 +60,7 @@ class Allocator:
         layout = MemoryLayout(self.kernel, target, usage)
         compiler: Compiler
         if isinstance(target, GcnTarget):
-            compiler = GcnCompiler(self.kernel, target, usage, layout.lds_bytes)
+            compiler = GcnCompiler(self._facts, target, usage)
         elif isinstance(target, MaliTarget):
             compiler = MaliCompiler(self.kernel, target, controls)
         else:

@@ -2,7 +2,8 @@
 "Register Allocation for Programs in SSA-Form", CC 2006).
 
 Phis and tuples are coalesced by preference: a temp goes where its partners are. Where that fails, registers are
-exchanged, or moved on an edge. The file starts at the peak pressure, and grows only when alignment leaves no layout.
+exchanged, or moved on an edge. The file starts at the peak pressure. As in LLVM and Mesa it grows to find a
+tuple room, but at the budget it moves others aside, and grows further only if alignment leaves no layout.
 """
 
 from typing import Final, final
@@ -16,6 +17,7 @@ from kernelfit_service.engines.allocator.machine import (
     Order,
     Program,
     Temp,
+    peak_of,
 )
 from kernelfit_service.engines.allocator.register_file import FREE, NOWHERE, Alignment, RegisterFile
 from kernelfit_service.engines.allocator.spilling import DROP, EVICT, RELOAD, Event, SpillPlan, is_constant
@@ -74,10 +76,11 @@ def _arriving_as(temp: Temp, source: int, index: int) -> Temp:
 
 
 def assign(
-    program: Program, schedule: list[Order], bank: int, alignment: Alignment, size: int, plan: SpillPlan | None
+    program: Program, schedule: list[Order], bank: int, alignment: Alignment, budget: int, plan: SpillPlan | None
 ) -> Assignment:
-    """`size` is the peak pressure, or the budget that `plan` was made for."""
-    return _Assigner(program, bank, RegisterFile(size, alignment), plan).run(schedule)
+    """`plan`, if there is one, was made for this budget."""
+    size = min(peak_of(schedule, bank), budget)
+    return _Assigner(program, bank, RegisterFile(size, alignment, budget), plan).run(schedule)
 
 
 @final

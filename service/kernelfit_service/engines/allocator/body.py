@@ -1,6 +1,6 @@
 """One lowered function, with the schedules and allocations that have been made of it. Targets share them."""
 
-from typing import final
+from typing import Final, final
 
 from kernelfit_service.engines.allocator.assignment import Assignment, assign
 from kernelfit_service.engines.allocator.machine import VECTOR, Order, Program, Temp, peak_of
@@ -8,6 +8,8 @@ from kernelfit_service.engines.allocator.next_uses import Timeline
 from kernelfit_service.engines.allocator.register_file import Alignment
 from kernelfit_service.engines.allocator.scheduling import NO_LATENCY, Latencies, measure, schedule
 from kernelfit_service.engines.allocator.spilling import SpillPlan, spill
+
+_FEWEST_TO_SCHEDULE: Final = 3
 
 
 @final
@@ -43,7 +45,8 @@ class Scheduled:
         self.orders = orders
         self._timelines: dict[int, Timeline] = {}
         self._spills: dict[tuple[int, int], Spills] = {}
-        self._allocations: dict[tuple[int, int, Alignment], BankAllocation] = {}
+        # Allocations that never reached their budget, and so hold for any that is above them.
+        self._unconstrained: dict[tuple[int, Alignment], BankAllocation] = {}
 
     def peak(self, bank: int) -> int:
         return peak_of(self.orders, bank)
@@ -62,17 +65,22 @@ class Scheduled:
 
     def allocate(self, bank: int, budget: int, alignment: Alignment) -> BankAllocation:
         """Spills further for as long as alignment takes the assignment past the budget."""
-        size = min(self.peak(bank), budget)
+        roomy = self._unconstrained.get((bank, alignment))
+        if roomy is not None and roomy.registers < budget:
+            return roomy
+        room = budget
         while True:
-            key = (bank, size, alignment)
-            if key not in self._allocations:
-                spills = self.spills(bank, size)
-                plan = None if spills is None else spills.plan
-                assignment = assign(self.program, self.orders, bank, alignment, size, plan)
-                self._allocations[key] = BankAllocation(assignment, spills)
-            if self._allocations[key].registers <= budget:
-                return self._allocations[key]
-            size -= 1
+            spills = self.spills(bank, room)
+            assignment = assign(
+                self.program, self.orders, bank, alignment, room, None if spills is None else spills.plan
+            )
+            if assignment.registers <= budget:
+                break
+            room = min(room, self.peak(bank)) - 1
+        allocation = BankAllocation(assignment, spills)
+        if spills is None and allocation.registers < budget:
+            self._unconstrained[bank, alignment] = allocation
+        return allocation
 
 
 @final
@@ -80,14 +88,20 @@ class Body:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.source_order = [measure(program, block, block.operations) for block in program.blocks]
-        self._orders: dict[tuple[int, Latencies, int], Order] = {}
+        # By block and latencies: each order, with the limit that it was made for.
+        self._orders: dict[tuple[int, Latencies], list[tuple[int, Order]]] = {}
         self._scheduled: dict[tuple[Order, ...], Scheduled] = {}
 
     def order(self, index: int, latencies: Latencies, limit: int) -> Order:
-        key = (index, latencies, limit)
-        if key not in self._orders:
-            self._orders[key] = schedule(self.program, self.program.blocks[index], latencies, limit)
-        return self._orders[key]
+        block = self.program.blocks[index]
+        if len(block.operations) < _FEWEST_TO_SCHEDULE:
+            return self.source_order[index]
+        made = self._orders.setdefault((index, latencies), [])
+        for made_for, order in made:
+            if made_for == limit or order.wanted <= min(made_for, limit):
+                return order
+        made.append((limit, schedule(self.program, block, latencies, limit)))
+        return made[-1][1]
 
     def tightest(self, index: int) -> Order:
         """The greedy order for pressure, unless the source's is no worse."""

@@ -33,7 +33,7 @@ def explain(plan: Plan, subject: Subject) -> pb.Pressure:
     if 0 < spills + variables + calls == subject.resources.scratch_bytes_per_lane:
         pressure.scratch.CopyFrom(pb.ScratchCauses(spill_bytes=spills, array_bytes=variables, call_stack_bytes=calls))
     _add_spill_code(pressure, allocations[-1], subject)
-    if any([each.spills(bank) is not None for each in allocations for bank in (VECTOR, SCALAR)]):
+    if any(each.spills(bank) is not None for each in allocations for bank in (VECTOR, SCALAR)):
         pressure.notes.append("Pressure is counted before spilling, so a peak may be above the registers used.")
     return pressure
 

@@ -34,7 +34,7 @@ def estimate_of(plan: Plan, target: Target) -> Estimate:
         vector_registers=vector,
         lds_bytes=min(plan.layout.lds_bytes, _MOST_BYTES),
         scratch_bytes_per_lane=min(sum(plan.scratch_bytes([each.scratch_slots for each in allocations])), _MOST_BYTES),
-        vector_spills=-(-spilled // units) if any([each.scratch_slots for each in allocations]) else 0,
+        vector_spills=-(-spilled // units) if any(each.scratch_slots for each in allocations) else 0,
         dynamic_stack=bool(unknown) or not plan.layout.has_sized_frames,
         wave_size=compiler.wave_size,
     )
@@ -53,9 +53,9 @@ def estimate_of(plan: Plan, target: Target) -> Estimate:
 
 def _add_gcn(resources: common_pb2.Resources, plan: Plan, target: GcnTarget) -> None:
     compiler, allocations = plan.compiler, plan.allocations()
-    most = target.addressable_scalar_registers + compiler.scalar_extras
-    scalar = compiler.scalar_total(max([each.scalar for each in allocations]), resources.scratch_bytes_per_lane > 0)
-    resources.scalar_registers = min(scalar, most)
+    most = target.fixed_scalar_registers or target.addressable_scalar_registers + compiler.scalar_extras
+    numbered = max([each.scalar for each in allocations])
+    resources.scalar_registers = target.fixed_scalar_registers or min(numbered + compiler.scalar_extras, most)
     resources.scalar_spills = sum([spilled_registers(each.spills(SCALAR)) for each in allocations])
     resources.scalar_registers_range.CopyFrom(ranges.expected(resources.scalar_registers, ranges.GCN_SCALAR, most))
     if target.max_accumulation_registers:

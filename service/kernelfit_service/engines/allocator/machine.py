@@ -18,23 +18,27 @@ SCALAR: Final = 2
 NO_BANK: Final = 3
 BANKS: Final = (VECTOR, ACCUMULATION, SCALAR)
 
-# Kinds of operation. The first six index a table of latencies.
+# Kinds of operation. All but the last two index a table of latencies.
 ALU: Final = 0
-SLOW_ALU: Final = 1
-SCALAR_ALU: Final = 2
-SCALAR_MEMORY: Final = 3
-LOCAL_MEMORY: Final = 4
-MEMORY: Final = 5
-CALL: Final = 6
-ARRAY: Final = 7  # makes room for an element of a private array, which is then written in place
-PHI: Final = 8  # also a value that the code is entered with, which has no sources
-EXIT: Final = 9
+FUSED_ALU: Final = 1
+DOUBLE_ALU: Final = 2
+SLOW_ALU: Final = 3
+SCALAR_ALU: Final = 4
+SCALAR_MEMORY: Final = 5
+LOCAL_MEMORY: Final = 6
+MEMORY: Final = 7
+CALL: Final = 8
+ARRAY: Final = 9  # makes room for an element of a private array, which is then written in place
+PHI: Final = 10  # also a value that the code is entered with, which has no sources
+EXIT: Final = 11
 
 # Bits of Operation.spaces.
 GLOBAL_SPACE: Final = 1
 LOCAL_SPACE: Final = 2
 PRIVATE_SPACE: Final = 4
 ALL_SPACES: Final = 7
+
+NO_CLUSTER: Final = -1
 
 # Shared defaults. Replace them; never append to them.
 NO_TEMPS: Final[list[Temp]] = []
@@ -62,6 +66,8 @@ class Operation:
         # The memory that it may touch, and whether it does more than read it.
         self.spaces = 0
         self.has_effect = False
+        # Loads from one object that LLVM issues together share a number.
+        self.cluster = NO_CLUSTER
         # It cannot leave its block.
         self.pinned = False
         # A sum, or a product with at most one factor that varies: it keeps an induction variable linear.
@@ -73,6 +79,7 @@ class Operation:
         self.needed = False
         self.position = 0
         self.depth = 0
+        self.height = 0
         self.waiting = 0
         self.ready_cycle = 0
         self.growth = 0
@@ -147,6 +154,8 @@ class Order:
     def __init__(self, operations: list[Operation], peaks: list[int]) -> None:
         self.operations = operations
         self.peaks = peaks
+        # The scheduler would have chosen the same under any limit from this one up, if its own was one of those.
+        self.wanted = 0
 
 
 def peak_of(schedule: list[Order], bank: int) -> int:

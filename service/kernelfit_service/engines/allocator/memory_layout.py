@@ -3,7 +3,8 @@
 from typing import Final, final
 
 from kernelfit.v1 import arrays_pb2
-from kernelfit_service.engines.arrays.promotion import largest_workgroup, predict_homes
+from kernelfit_service.engines.arrays.limits import largest_workgroup
+from kernelfit_service.engines.arrays.promotion import predict_homes
 from kernelfit_service.engines.arrays.vectors import find_vector_arrays
 from kernelfit_service.engines.occupancy import Usage, round_up
 from kernelfit_service.ir.model import Kernel, Variable
@@ -24,7 +25,7 @@ class MemoryLayout:
         self._on_stack = {each for each, home in homes.items() if home == arrays_pb2.ARRAY_HOME_SCRATCH}
         self._is_gcn = isinstance(target, GcnTarget)
         self._frames: dict[str, int] = {}
-        self.has_sized_frames = all([variable.size for variable in self._on_stack])
+        self.has_sized_frames = all(variable.size for variable in self._on_stack)
         copied = sum([each.size for each, home in homes.items() if home == arrays_pb2.ARRAY_HOME_LDS])
         self.lds_bytes = _lds_bytes(kernel, self._is_gcn) + copied * largest_workgroup(kernel, usage)
 

@@ -26,8 +26,9 @@ NATURAL: Final = Alignment(2, 4)
 class RegisterFile:
     """A temp that it holds has its register in `place`."""
 
-    def __init__(self, size: int, alignment: Alignment) -> None:
+    def __init__(self, size: int, alignment: Alignment, budget: int) -> None:
         self.holders = [FREE] * size
+        self._budget = budget
         self._pair, self._wider = alignment
         # A register is locked while this holds the current lock; and its temp ends here while `_ending` does.
         self._locks = [0] * size
@@ -152,7 +153,7 @@ class RegisterFile:
                 cost = self._cost_of_result(start, count)
                 if cost == 0:
                     return start
-                if cost < least:
+                if cost < least and len(self.holders) >= self._budget:
                     if spares < 0:
                         spares = self._spares(0, len(self.holders))
                     if spares - self._spares(start, start + count) >= cost:

@@ -1,13 +1,14 @@
 """A bottom-up list scheduler for one block. It hides latency until the vector registers reach a limit.
 
-With a limit it behaves as LLVM's GCNMaxOccupancySchedStrategy. With a limit of 0 and no latencies, it is the greedy
-pressure scheduler of Mesa's Bifrost compiler.
+With latencies it follows LLVM's GCNMaxOccupancySchedStrategy. With none and a limit of 0, it is the greedy pressure
+scheduler of Mesa's Bifrost compiler.
 """
 
 from typing import Final, final
 
 from kernelfit_service.engines.allocator.machine import (
     ACCUMULATION,
+    NO_CLUSTER,
     PHI,
     SCALAR,
     VECTOR,
@@ -17,11 +18,12 @@ from kernelfit_service.engines.allocator.machine import (
     Program,
 )
 
-# Cycles by kind of operation: ALU, slow ALU, scalar ALU, scalar memory, LDS, memory, call, array.
-Latencies = tuple[int, int, int, int, int, int, int, int]
-NO_LATENCY: Final[Latencies] = (0, 0, 0, 0, 0, 0, 0, 0)
+# Cycles by kind of operation: ALU, FMA, double, expansion, scalar ALU, scalar memory, LDS, memory, call, array.
+Latencies = tuple[int, ...]
+NO_LATENCY: Final[Latencies] = (0,) * PHI
 # Only the operations that became ready last compete, which keeps huge blocks linear.
-_WINDOW: Final = 128
+_WINDOW: Final = 64
+_WORST: Final = 1 << 30
 
 
 def measure(program: Program, block: MachineBlock, operations: list[Operation]) -> Order:
@@ -35,22 +37,22 @@ def measure(program: Program, block: MachineBlock, operations: list[Operation]) 
     vector, accumulation, scalar = counts[VECTOR], counts[ACCUMULATION], counts[SCALAR]
     most_vector, most_accumulation, most_scalar = vector, accumulation, scalar
     for operation in reversed(operations):
-        unread = 0
-        for temp in operation.writes:
-            if temp.mark != live:
-                unread += 1
-        if operation.writes:
-            count = len(operation.writes)
+        written = len(operation.writes)
+        if written:
+            # A result takes a register even if nothing reads it.
+            unread = 0
+            for temp in operation.writes:
+                unread += temp.mark != live
             bank = operation.writes[0].bank
             if bank == VECTOR:
                 most_vector = max(most_vector, vector + unread)
-                vector += unread - count
+                vector += unread - written
             elif bank == SCALAR:
                 most_scalar = max(most_scalar, scalar + unread)
-                scalar += unread - count
+                scalar += unread - written
             else:
                 most_accumulation = max(most_accumulation, accumulation + unread)
-                accumulation += unread - count
+                accumulation += unread - written
         for temp in operation.reads:
             if temp.mark != live:
                 temp.mark = live
@@ -65,59 +67,75 @@ def measure(program: Program, block: MachineBlock, operations: list[Operation]) 
 
 
 def schedule(program: Program, block: MachineBlock, latencies: Latencies, limit: int) -> Order:
-    if len(block.operations) < 3:
-        return measure(program, block, block.operations)
-    return measure(program, block, _Scheduler(program, block, latencies, limit).run())
+    scheduler = _Scheduler(program, block, latencies, limit)
+    order = measure(program, block, scheduler.run())
+    order.wanted = scheduler.wanted
+    return order
 
 
 @final
 class _Scheduler:
     def __init__(self, program: Program, block: MachineBlock, latencies: Latencies, limit: int) -> None:
         self.block = block
+        self.index = block.index
         self.latencies = list(latencies)
+        self.hides_latency = any(latencies)
+        # In a loop of one block, LLVM puts the critical path before stalls.
+        self.path_first = self.hides_latency and block.index in block.block.successors
         self.limit = limit
+        # The least limit that no choice has touched.
+        self.wanted = 0
         # A temp is live below the current point, or else awaited by the ready operations in its `readers`.
+        self.untouched = program.stamp()
         self.live = program.stamp()
         self.awaited = program.stamp()
         self.pressure = 0
         self.cycle = 0
+        self.longest_path = 0
+        self.cluster = NO_CLUSTER
         self.ready: list[Operation] = []
 
     def run(self) -> list[Operation]:
-        block = self.block
-        for temp in block.live_out + block.exit.reads:
-            if temp.mark != self.live and temp.bank == VECTOR:
-                temp.mark = self.live
-                self.pressure += 1
+        operations = self.block.operations
         self._link()
-        for operation in block.operations:
+        for operation in operations:
             if operation.waiting == 0:
+                if operation.writes:
+                    operation.height = operation.ready_cycle = self.latencies[operation.kind]
                 self._release(operation)
         placed: list[Operation] = []
         while self.ready:
-            operation = self.ready.pop(self._choose(len(block.operations) - len(placed)))
+            operation = self.ready.pop(self._choose(len(operations) - len(placed)))
             self._place(operation)
             placed.append(operation)
         placed.reverse()
         return placed
 
     def _link(self) -> None:
-        index = self.block.index
-        position = 0
-        for operation in self.block.operations:
+        """LLVM's count of pressure misses what only passes through the block, so it aims too high, and so does this."""
+        leaving = [temp for temp in self.block.live_out + self.block.exit.reads if temp.bank == VECTOR]
+        for temp in leaving:
+            temp.mark = self.untouched
+        for position, operation in enumerate(self.block.operations):
             operation.position = position
-            position += 1
-            operation.waiting = operation.ready_cycle = 0
+            operation.waiting = operation.ready_cycle = operation.height = 0
             depth = 0
             for temp in operation.reads:
                 producer = temp.producer
-                if producer.block == index and producer.kind != PHI:
+                if producer.block == self.index and producer.kind != PHI:
                     producer.waiting += 1
                     depth = max(depth, producer.depth + self.latencies[producer.kind])
+                elif temp.mark == self.untouched:
+                    temp.mark = self.live
+                    self.pressure += 1
             for earlier in operation.after:
                 earlier.waiting += 1
                 depth = max(depth, earlier.depth)
             operation.depth = depth
+        for temp in leaving:
+            if temp.mark == self.untouched and temp.producer.block == self.index:
+                temp.mark = self.live
+                self.pressure += 1
 
     def _release(self, operation: Operation) -> None:
         """`growth` is how many more vector registers are live above the operation than below it."""
@@ -134,55 +152,63 @@ class _Scheduler:
                     temp.mark = self.awaited
                     temp.readers = [operation]
         operation.growth = growth
+        self.longest_path = max(self.longest_path, operation.depth)
         self.ready.append(operation)
 
     def _choose(self, remaining: int) -> int:
-        """Least over the limit; then least stalled; then deepest, if latency bounds the rest; then last in the source."""
+        """Least over the limit, then least delayed, then deepest if latency bounds the rest, then latest."""
         ready = self.ready
-        count = len(ready)
-        if count == 1:
+        best = len(ready) - 1
+        if best == 0:
             return 0
-        room = self.limit - self.pressure
-        cycle = self.cycle
-        latest = deepest = count - 1
-        least_excess = least_stall = 1 << 30
-        last_position = most_depth = longest_path = -1
-        for index in range(count - 1, max(count - _WINDOW, 0) - 1, -1):
+        by_depth = self.path_first or (self.hides_latency and self.longest_path + 1 >= remaining)
+        room = self.limit - self.pressure - 1
+        least_excess = least_delay = _WORST
+        most_depth = last_position = longest_path = 0
+        most_growth = -_WORST
+        for index in range(best, max(best - _WINDOW, -1), -1):
             operation = ready[index]
             longest_path = max(longest_path, operation.depth)
-            excess = max(operation.growth - room + 1, 0)
+            most_growth = max(most_growth, operation.growth)
+            excess = max(operation.growth - room, 0)
             if excess > least_excess:
                 continue
-            stall = max(operation.ready_cycle - cycle, 0)
-            if excess < least_excess or stall < least_stall:
-                least_excess, least_stall = excess, stall
-                last_position = most_depth = -1
-            elif stall > least_stall:
-                continue
-            if operation.position > last_position:
-                latest, last_position = index, operation.position
-            if operation.depth > most_depth:
-                deepest, most_depth = index, operation.depth
-        return deepest if longest_path >= remaining else latest
+            delay = max((operation.height if self.path_first else operation.ready_cycle) - self.cycle, 0)
+            if operation.cluster == self.cluster and self.cluster != NO_CLUSTER:
+                delay = -1
+            depth = operation.depth if by_depth else 0
+            if excess == least_excess and delay >= least_delay:
+                if delay > least_delay or depth < most_depth:
+                    continue
+                if depth == most_depth and operation.position < last_position:
+                    continue
+            best, least_excess, least_delay = index, excess, delay
+            most_depth, last_position = depth, operation.position
+        self.longest_path = longest_path
+        self.wanted = max(self.wanted, self.pressure + most_growth + 1)
+        return best
 
     def _place(self, operation: Operation) -> None:
         self.pressure += operation.growth
         cycle = max(self.cycle, operation.ready_cycle)
         self.cycle = cycle + 1
+        if self.hides_latency:
+            self.cluster = operation.cluster
         for temp in operation.reads:
             if temp.mark == self.awaited:
                 temp.mark = self.live
                 for reader in temp.readers:
                     reader.growth -= 1
-        index = self.block.index
         for temp in operation.reads:
             producer = temp.producer
-            if producer.block == index and producer.kind != PHI:
-                producer.ready_cycle = max(producer.ready_cycle, cycle + self.latencies[producer.kind])
-                producer.waiting -= 1
-                if producer.waiting == 0:
-                    self._release(producer)
+            if producer.block == self.index and producer.kind != PHI:
+                self._follow(producer, operation, cycle, self.latencies[producer.kind])
         for earlier in operation.after:
-            earlier.waiting -= 1
-            if earlier.waiting == 0:
-                self._release(earlier)
+            self._follow(earlier, operation, cycle, 0)
+
+    def _follow(self, earlier: Operation, operation: Operation, cycle: int, latency: int) -> None:
+        earlier.ready_cycle = max(earlier.ready_cycle, cycle + latency)
+        earlier.height = max(earlier.height, operation.height + latency)
+        earlier.waiting -= 1
+        if earlier.waiting == 0:
+            self._release(earlier)

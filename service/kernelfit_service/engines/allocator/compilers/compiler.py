@@ -34,9 +34,9 @@ class Compiler:
         """The most vector units that it will use before it spills."""
         return self.vector_limit
 
-    def scalar_total(self, numbered: int, has_scratch: bool) -> int:
-        """The SGPRs that it reports when values take `numbered` of them."""
-        return numbered + self.scalar_extras
+    def packed(self, bank: int, assigned: int) -> int:
+        """The units that it takes where this allocator takes `assigned`."""
+        return assigned
 
     def scalar_room(self, total: int) -> int:
         """The SGPRs that values may take out of `total`."""

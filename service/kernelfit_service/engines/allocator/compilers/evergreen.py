@@ -12,7 +12,7 @@ from kernelfit_service.targets import EvergreenTarget
 
 _TRAITS: Final = Traits(global_reach=1 << 16, moves_code=True, pointer_dwords=1)
 # A bundle holds up to five independent operations, and a fetch clause up to sixteen loads (R600MachineScheduler.cpp).
-_LATENCIES: Final[Latencies] = (5, 5, 0, 0, 5, 80, 1, 0)
+_LATENCIES: Final[Latencies] = (5, 5, 5, 5, 0, 0, 5, 80, 1, 0)
 
 
 @final

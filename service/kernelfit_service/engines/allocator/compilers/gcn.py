@@ -5,64 +5,67 @@ from typing import Final, final
 
 from kernelfit_service.engines.allocator.body import Body, Scheduled
 from kernelfit_service.engines.allocator.compilers.compiler import Compiler
+from kernelfit_service.engines.allocator.compilers.kernel_facts import KernelFacts
 from kernelfit_service.engines.allocator.lowering.traits import Traits
 from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR, Order
-from kernelfit_service.engines.allocator.register_file import EVEN
+from kernelfit_service.engines.allocator.register_file import ANYWHERE, EVEN
 from kernelfit_service.engines.allocator.scheduling import Latencies
-from kernelfit_service.engines.arrays.promotion import largest_workgroup, register_limit
-from kernelfit_service.engines.occupancy import Usage, waves_per_simd, workgroups_per_unit
-from kernelfit_service.ir.model import Kernel
+from kernelfit_service.engines.arrays.limits import _number, _waves, register_limit
+from kernelfit_service.engines.occupancy import Usage
 from kernelfit_service.targets import GcnTarget
 
-# SISchedule.td, in the order of `Latencies`.
-_GCN_LATENCIES: Final[Latencies] = (1, 8, 1, 5, 5, 80, 1, 0)
-_RDNA_LATENCIES: Final[Latencies] = (5, 20, 2, 20, 20, 320, 1, 0)
+# SISchedule.td, in the order of `Latencies`. LLVM takes FMA to be slow on every chip before gfx90a but two.
+_GCN_LATENCIES: Final[Latencies] = (1, 16, 16, 32, 1, 5, 5, 80, 1, 0)
+_CDNA_LATENCIES: Final[Latencies] = (1, 1, 1, 8, 1, 5, 5, 80, 1, 0)
+_RDNA_LATENCIES: Final[Latencies] = (5, 5, 38, 32, 2, 20, 20, 320, 1, 0)
 # The scheduler aims this far below a step, since its count of pressure is inexact.
 _ERROR_MARGIN: Final = 3
-# It aims this much lower again when it retries a block for one more wave.
-_RETRY_BIAS: Final = 7
-# A scratch descriptor and a copy of EXEC, which the allocator withholds.
-_RESERVED_SGPRS: Final = 6
+# It lets a kernel that is bound by memory fall to this many waves.
+_MEMORY_BOUND_WAVES: Final = 4
+# One more register for each so many: LLVM never moves a value to close a gap, and it makes copies that are not
+# modelled. For SGPRs that includes wide argument loads and the masks of structured control flow.
+_VECTOR_SLACK: Final = 14
+_SCALAR_SLACK: Final = 4
+# A copy of EXEC, which the allocator withholds.
+_RESERVED_SGPRS: Final = 2
 _VCC: Final = 2
 _VCC_AND_XNACK: Final = 4
 
 
 @final
 class GcnCompiler(Compiler):
-    def __init__(self, kernel: Kernel, target: GcnTarget, usage: Usage, static_lds_bytes: int) -> None:
+    def __init__(self, facts: KernelFacts, target: GcnTarget, usage: Usage) -> None:
+        kernel = facts.kernel
         capacity = usage.capacity(target)
-        limit = register_limit(kernel, target, usage)
-        splits = target.unified_vector_file and _setting(kernel, "amdgpu-agpr-alloc", 0, -1) != 0
-        accumulators = splits or (target.max_accumulation_registers > 0 and not target.unified_vector_file)
-        limit = min(limit, _setting(kernel, "amdgpu-num-vgpr", 0, 0) * (1 + target.unified_vector_file) or limit)
-        vector_limit = min(
-            limit // 2 if splits and _multiplies_matrices(kernel) else limit, target.max_vector_registers
-        )
-        super().__init__(
-            _traits(target, capacity.wave_size, accumulators and _multiplies_matrices(kernel)), vector_limit
-        )
+        self.facts = facts
         self.unified = target.unified_vector_file
-        self.accumulation_limit = min(
-            limit - vector_limit if self.unified else limit, target.max_accumulation_registers
-        )
+        limit = register_limit(kernel, target, usage)
+        limit = min(limit, _number(kernel.attributes.get("amdgpu-num-vgpr", ""), 0) * (1 + self.unified) or limit)
+        # From gfx90a on, matrix instructions can do without AGPRs. A kernel that may use them gives them half.
+        declined = self.unified and kernel.attributes.get("amdgpu-agpr-alloc", "").partition(",")[0] == "0"
+        accumulators = target.max_accumulation_registers > 0 and not declined and facts.multiplies_matrices()
+        vector_limit = min(limit // 2 if self.unified and accumulators else limit, target.max_vector_registers)
+        super().__init__(_traits(target, capacity.wave_size, accumulators), vector_limit)
+        self.accumulation_limit = min(limit - vector_limit * self.unified, target.max_accumulation_registers)
         self.scalar_extras = _scalar_extras(target)
         self.wave_size = capacity.wave_size
-        self.latencies = _RDNA_LATENCIES if target.generation >= 10 else _GCN_LATENCIES
-        if self.unified:
-            self.alignment = EVEN
-        # The vector and numbered scalar registers at each count of waves, from the most that LLVM sees down to one.
-        self.steps: list[tuple[int, int]] = []
-        for waves in range(_starting_waves(kernel, target, usage, static_lds_bytes), 0, -1):
+        self.alignment = EVEN if self.unified else ANYWHERE
+        older = _CDNA_LATENCIES if self.unified else _GCN_LATENCIES
+        self.latencies = _RDNA_LATENCIES if target.generation >= 10 else older
+
+        def registers_at(waves: int) -> tuple[int, int]:
             vector = capacity.vector_registers.most_for(waves * capacity.simds) or 0
             scalar = capacity.scalar_registers.most_for(waves * capacity.simds) or 0
-            step = (min(vector, limit), min(scalar - self.scalar_extras, target.addressable_scalar_registers))
-            if step not in self.steps:
-                self.steps.append(step)
-        asked = capacity.scalar_registers.most_for(_setting(kernel, "amdgpu-waves-per-eu", 0, 1) * capacity.simds) or 0
-        self.scalar_limit = min(self.steps[-1][1], (asked or 1 << 10) - self.scalar_extras) - _RESERVED_SGPRS
-        most_waves = _setting(kernel, "amdgpu-waves-per-eu", 1, 0)
-        if most_waves:
-            self.allocated_registers = (capacity.vector_registers.most_for((most_waves + 1) * capacity.simds) or -1) + 1
+            return min(vector, limit), min(scalar - self.scalar_extras, target.addressable_scalar_registers)
+
+        # Vector and numbered scalar registers at each count of waves, from the most that LLVM aims for down to one.
+        fewest_waves, waves = _waves(kernel, target, usage)
+        self.steps = list(dict.fromkeys([registers_at(count) for count in range(waves, 0, -1)]))
+        self.memory_bound_registers = registers_at(_MEMORY_BOUND_WAVES)[0]
+        self.scalar_limit = registers_at(fewest_waves)[1] - _RESERVED_SGPRS
+        if "," in kernel.attributes.get("amdgpu-waves-per-eu", ""):
+            # It enforces a ceiling of waves by asking for more registers than one more wave would leave.
+            self.allocated_registers = (capacity.vector_registers.most_for((waves + 1) * capacity.simds) or -1) + 1
         self.policy = (
             "LLVM keeps the most waves that it can reach by scheduling alone. It spills only past "
             f"{limit} registers, the most that the kernel's declared workgroup size and waves allow."
@@ -70,28 +73,28 @@ class GcnCompiler(Compiler):
 
     def schedule(self, body: Body) -> Scheduled:
         """Finds the step that the worst block sets, then lets every block use that step's registers."""
-        count = len(body.source_order)
         orders = list(body.source_order)
         step = 0
-        worst_first = sorted(range(count), key=lambda index: -orders[index].peaks[VECTOR])
-        for index in worst_first:
-            if self._step_of(orders[index]) > step:
-                orders[index] = self._best_effort(body, index, step)
+        for _, index in sorted([(-order.peaks[VECTOR], index) for index, order in enumerate(orders)]):
+            if self._step_of(orders[index]) > step or self.facts.is_memory_bound():
+                first = body.order(index, self.latencies, self._aim(orders[index], 0))
+                tolerated = self.memory_bound_registers if self.facts.is_memory_bound() else 0
+                if first.peaks[VECTOR] <= max(orders[index].peaks[VECTOR], tolerated):
+                    orders[index] = first
                 step = max(step, self._step_of(orders[index]))
-        for index in range(count):
-            relaxed = body.order(index, self.latencies, self._aim(body, index, step))
-            spills_more = relaxed.peaks[VECTOR] > max(self.vector_limit, orders[index].peaks[VECTOR])
-            if self._step_of(relaxed) <= step and not spills_more:
+        for index, order in enumerate(orders):
+            relaxed = body.order(index, self.latencies, self._aim(body.source_order[index], step))
+            if self._step_of(relaxed) <= step and relaxed.peaks[VECTOR] <= max(self.vector_limit, order.peaks[VECTOR]):
                 orders[index] = relaxed
         return body.scheduled(orders)
 
-    def _best_effort(self, body: Body, index: int, step: int) -> Order:
-        source = body.source_order[index]
-        first = body.order(index, self.latencies, self._aim(body, index, 0))
-        return first if first.peaks[VECTOR] <= source.peaks[VECTOR] else source
+    def packed(self, bank: int, assigned: int) -> int:
+        if bank == ACCUMULATION:
+            return assigned
+        return assigned + assigned // (_SCALAR_SLACK if bank == SCALAR else _VECTOR_SLACK)
 
-    def _aim(self, body: Body, index: int, step: int) -> int:
-        shared = body.source_order[index].peaks[ACCUMULATION] if self.unified else 0
+    def _aim(self, source: Order, step: int) -> int:
+        shared = source.peaks[ACCUMULATION] if self.unified else 0
         return min(self.steps[step][0] - shared, self.vector_limit) - _ERROR_MARGIN
 
     def _step_of(self, order: Order) -> int:
@@ -111,11 +114,12 @@ def _traits(target: GcnTarget, wave_size: int, accumulators: bool) -> Traits:
         scalar_float=(generation, target.minor) >= (11, 5),
         mask_dwords=wave_size // 32,
         packed_bits=16 if generation >= 8 else 32,
-        # gfx8 has only flat instructions, which take no offset. gfx10's half and gfx12's larger reach are not told apart.
+        # gfx8's flat instructions take no offset. The reach of later ones differs too little to be told apart.
         global_reach=0 if generation == 8 else 1 << 12,
         local_reach=1 << 16,
         scalar_base=generation != 8,
         paired_local=True,
+        constant_bus=1 if generation < 10 else 2,
         accumulators=accumulators,
         packed_ids=target.unified_vector_file,
         moves_code=True,
@@ -129,24 +133,3 @@ def _scalar_extras(target: GcnTarget) -> int:
     if target.unified_vector_file and target.minor >= 4:
         return target.extra_scalar_registers
     return _VCC_AND_XNACK if "xnack" in target.optional_features and "xnack-" not in target.features else _VCC
-
-
-def _starting_waves(kernel: Kernel, target: GcnTarget, usage: Usage, static_lds_bytes: int) -> int:
-    """The most waves per SIMD that the kernel's own LDS allows, at either end of its declared workgroup sizes."""
-    largest = min(largest_workgroup(kernel, usage), target.max_workgroup_size)
-    smallest = kernel.workgroup_size_bounds[0] if kernel.workgroup_size_bounds is not None else 1
-    waves = 1
-    for size in (max(min(smallest, largest), 1), largest):
-        bare = Usage(workgroup_size=size, lds_bytes=static_lds_bytes, wave_size=usage.wave_size, cu_mode=usage.cu_mode)
-        waves = max(waves, -int(-waves_per_simd(target, bare, workgroups_per_unit(target, bare)) // 1))
-    return min(waves, _setting(kernel, "amdgpu-waves-per-eu", 1, 0) or waves)
-
-
-def _setting(kernel: Kernel, name: str, position: int, default: int) -> int:
-    numbers = kernel.attributes.get(name, "").split(",")
-    text = numbers[position] if position < len(numbers) else ""
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else default
-
-
-def _multiplies_matrices(kernel: Kernel) -> bool:
-    return any(source.name.startswith(("amdgcn.mfma", "amdgcn.smfmac")) for source in kernel.instructions)

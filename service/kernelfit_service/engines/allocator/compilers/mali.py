@@ -51,7 +51,8 @@ class MaliCompiler(Compiler):
             self.policy = f"From Bifrost on the compiler takes {self.steps[-1]} registers before it spills."
         if traits is _VALHALL:
             self.alignment = EVEN
-        self._apply_hint(_thread_limit_hint(kernel, controls))
+        if controls is not None and controls.HasField("thread_limit_hint"):
+            self._apply_hint(controls.thread_limit_hint)
         if controls is not None and controls.HasField("register_allocation"):
             self._force(controls.register_allocation)
 
@@ -72,8 +73,6 @@ class MaliCompiler(Compiler):
         return min(words, _UNIFORM_WORDS)
 
     def _apply_hint(self, hint: int) -> None:
-        if not hint:
-            return
         if hint not in _THREAD_LIMIT_HINTS:
             raise InputError(f"The thread limit hint must be 64, 128 or 256, not {hint}.")
         if not self.midgard:
@@ -109,10 +108,3 @@ def _spill_weight(scheduled: Scheduled, budget: int) -> float:
     except OverBudgetError:
         return float("inf")
     return 0.0 if spills is None else spills.weight
-
-
-def _thread_limit_hint(kernel: Kernel, controls: options_pb2.MaliControls | None) -> int:
-    if controls is not None and controls.HasField("thread_limit_hint"):
-        return controls.thread_limit_hint
-    text = kernel.attributes.get("arm_thread_limit_hint", "")
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0

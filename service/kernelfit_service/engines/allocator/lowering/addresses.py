@@ -1,11 +1,11 @@
-"""Addresses as the back end forms them: a base in registers, shared where possible, and a constant in the instruction."""
+"""Addresses as the back end forms them: a shared base in registers, and a constant in the instruction."""
 
 from typing import Final, final
 
 from kernelfit_service.engines.allocator.lowering.arithmetic import sum_key
 from kernelfit_service.engines.allocator.lowering.builder import OFFSET, POINTER, SCALE, Builder
 from kernelfit_service.engines.allocator.machine import CONSTANT, NO_TEMPS, SCALAR, Temp
-from kernelfit_service.ir.model import Instruction, ValueKind
+from kernelfit_service.ir.model import Instruction, ValueKind, Variable
 from kernelfit_service.ir.operations import DISJOINT, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, NON_NEGATIVE, Op
 from kernelfit_service.ir.types import Space, TypeKind
 
@@ -30,13 +30,15 @@ class Addresses:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self._known: dict[int, Address] = {}
+        self._symbols: dict[Variable, int] = {}
 
     def of(self, pointer: int) -> Address:
         address = self._known.get(pointer)
         if address is None:
             value = self.builder.values[pointer]
-            offset = value.offset if value.kind is ValueKind.SYMBOL else 0
-            address = self._known[pointer] = Address(self.builder.parts(pointer), offset, pointer)
+            address = self._known[pointer] = Address(self.builder.parts(pointer), 0, pointer)
+            if value.kind is ValueKind.SYMBOL and value.variable is not None:
+                address.offset, address.root = value.offset, self._symbols.setdefault(value.variable, pointer)
         return address
 
     def lower(self, source: Instruction) -> list[Temp]:
@@ -91,7 +93,7 @@ class Addresses:
         return maker is not None and (maker.op is Op.AND or maker.op is Op.LSHR)
 
     def _split(self, source: Instruction, index: int, depth: int, wide: bool, no_wrap: int) -> tuple[list[Temp], int]:
-        """An index as temps plus a constant. Under an extension, only arithmetic with the flag `no_wrap` comes apart."""
+        """An index as temps plus a constant. Under an extension, only sums with the flag `no_wrap` come apart."""
         builder = self.builder
         value = builder.values[index]
         maker = value.instruction

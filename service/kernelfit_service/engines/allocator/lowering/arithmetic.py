@@ -3,7 +3,17 @@
 from typing import Final
 
 from kernelfit_service.engines.allocator.lowering.builder import SIGN, SUM, Builder
-from kernelfit_service.engines.allocator.machine import CONSTANT, NO_TEMPS, SCALAR, SLOW_ALU, VECTOR, Temp
+from kernelfit_service.engines.allocator.machine import (
+    ALU,
+    CONSTANT,
+    DOUBLE_ALU,
+    FUSED_ALU,
+    NO_TEMPS,
+    SCALAR,
+    SLOW_ALU,
+    VECTOR,
+    Temp,
+)
 from kernelfit_service.ir.model import Instruction
 from kernelfit_service.ir.operations import APPROXIMATE, Op
 from kernelfit_service.ir.types import Type, TypeKind
@@ -108,8 +118,14 @@ def lanewise(builder: Builder, source: Instruction, vector_unit: bool, temporari
         if temporaries and bank == VECTOR:
             operation.temporaries = temporaries * (width or 1)
             operation.kind = SLOW_ALU
+        elif bank == VECTOR and type.scalar.kind is TypeKind.FLOAT and source.op is not Op.SELECT:
+            operation.kind = DOUBLE_ALU if width == 2 else FUSED_ALU if is_fused(source) else ALU
         result.extend(operation.writes)
     return result
+
+
+def is_fused(source: Instruction) -> bool:
+    return source.name == "fmuladd" or source.name == "fma"
 
 
 def _bitwise(builder: Builder, source: Instruction, type: Type) -> list[Temp]:

@@ -136,44 +136,47 @@ class Builder:
     def copy(self, source: Instruction, temp: Temp, bank: int) -> Temp:
         return self.emit(source, [temp], bank).writes[0]
 
-    def vector_copy(self, source: Instruction, temp: Temp) -> list[Temp]:
-        """A uniform value in a vector register, shared within the block."""
-        key = (_COPY, temp.id, self.block.index)
-        found = self._numbered.get(key)
+    def shared_copy(self, source: Instruction, temp: Temp, constant: int, bank: int) -> Temp:
+        """A scalar temp, or the value `constant`, in a register of `bank`. It is shared, and made outside loops."""
+        key = (_COPY + bank, temp.id, constant)
+        found = self._find(key)
         if found is None:
-            found = self._numbered[key] = [self.copy(source, temp, VECTOR)]
-        return found
+            found = self._numbered[key] = self._emit_hoisted(source, distinct([temp]), bank, 1).writes
+        return found[0]
 
     def linear(self, source: Instruction, key: tuple[int, int, int], reads: list[Temp], count: int) -> list[Temp]:
         """A step of address arithmetic. Steps with one key are computed once, and outside loops where LLVM would."""
-        blocks = self.kernel.blocks
-        found = self._numbered.get(key)
-        if found is not None and blocks[found[0].producer.block].dominates(self.block.block):
+        found = self._find(key)
+        if found is not None:
             return found
         reads = distinct(reads)
         if not reads:
             return [CONSTANT] * count
-        here = self.block
-        if self.traits.moves_code:
-            self.block = self.program.blocks[self._hoisted(reads)]
-        operation = self.emit(source, reads, scalar_if_all(reads) if self.scalar_unit else VECTOR, count)
+        operation = self._emit_hoisted(source, reads, scalar_if_all(reads) if self.scalar_unit else VECTOR, count)
         operation.linear = True
-        self.block = here
         self._numbered[key] = operation.writes
         return operation.writes
 
     def remember(self, key: tuple[int, int, int], parts: list[Temp]) -> None:
         self._numbered[key] = parts
 
-    def _hoisted(self, reads: list[Temp]) -> int:
-        index = self.block.index
-        loop = self.block.block.loop
-        if loop is not None:
-            latest = max([temp.producer.block for temp in reads])
+    def _find(self, key: tuple[int, int, int]) -> list[Temp] | None:
+        found = self._numbered.get(key)
+        if found is not None and self.kernel.blocks[found[0].producer.block].dominates(self.block.block):
+            return found
+        return None
+
+    def _emit_hoisted(self, source: Instruction, reads: list[Temp], bank: int, count: int) -> Operation:
+        here = self.block
+        loop = here.block.loop
+        if loop is not None and self.traits.moves_code:
+            latest = max([temp.producer.block for temp in reads], default=0)
             while loop is not None and latest < loop.header and not loop.irreducible:
-                index = self.kernel.blocks[loop.header].dominator
+                self.block = self.program.blocks[self.kernel.blocks[loop.header].dominator]
                 loop = loop.parent
-        return index
+        operation = self.emit(source, reads, bank, count)
+        self.block = here
+        return operation
 
 
 def scalar_if_all(reads: list[Temp]) -> int:

@@ -1,10 +1,13 @@
 """Readies lowered code for the allocator: drops what is dead, sinks what is needed only later, and finds liveness."""
 
+from typing import Final, final
+
 from kernelfit_service.engines.allocator.machine import (
     ARRAY,
     CONSTANT,
     GLOBAL_SPACE,
     LOCAL_SPACE,
+    NO_CLUSTER,
     NO_TEMPS,
     PHI,
     PRIVATE_SPACE,
@@ -17,17 +20,20 @@ from kernelfit_service.ir.liveness import compute_liveness
 from kernelfit_service.ir.model import NO_BLOCK, Block, Instruction
 from kernelfit_service.ir.operations import Op
 
+_CLUSTER_DWORDS: Final = 8
+
 
 def clean_up(program: Program, moves_code: bool) -> None:
-    _mark_needed(program)
+    _mark_needed(program, moves_code)
     _Sinking(program, moves_code).run()
     for block in program.blocks:
         _order_memory(block)
+        _split_clusters(block)
         _leave_hints(program, block)
     _find_liveness(program)
 
 
-def _mark_needed(program: Program) -> None:
+def _mark_needed(program: Program, keeps_vector_phis: bool) -> None:
     pending: list[Operation] = []
     for block in program.blocks:
         pending.append(block.exit)
@@ -35,6 +41,20 @@ def _mark_needed(program: Program) -> None:
             if operation.has_effect:
                 operation.needed = True
                 pending.append(operation)
+    _mark_operands(pending)
+    if keeps_vector_phis:
+        # LLVM splits vectors too late to see that one lane of a loop's phi feeds only itself.
+        for loop in program.kernel.loops:
+            phis = program.blocks[loop.header].phis
+            needed = {phi.source for phi in phis if phi.needed}
+            for phi in phis:
+                if phi.source in needed and not phi.needed:
+                    phi.needed = True
+                    pending.append(phi)
+        _mark_operands(pending)
+
+
+def _mark_operands(pending: list[Operation]) -> None:
     while pending:
         for temp in pending.pop().reads:
             if temp is not CONSTANT and not temp.producer.needed:
@@ -42,6 +62,7 @@ def _mark_needed(program: Program) -> None:
                 pending.append(temp.producer)
 
 
+@final
 class _Sinking:
     """Walks backwards, so an operation is seen after all its readers. `place` is the block that dominates them."""
 
@@ -137,6 +158,19 @@ def _order_memory(block: MachineBlock) -> None:
                 store, loads = operation, []
             else:
                 loads.append(operation)
+
+
+def _split_clusters(block: MachineBlock) -> None:
+    """So far the cluster of a load is the object that it reads. One holds only so many registers."""
+    open_clusters: dict[int, tuple[int, int]] = {}
+    for position, operation in enumerate(block.operations):
+        root = operation.cluster
+        if root != NO_CLUSTER:
+            cluster, dwords = open_clusters.get(root, (position, 0))
+            if dwords + len(operation.writes) > _CLUSTER_DWORDS:
+                cluster, dwords = position, 0
+            open_clusters[root] = (cluster, dwords + len(operation.writes))
+            operation.cluster = cluster
 
 
 def _leave_hints(program: Program, block: MachineBlock) -> None:

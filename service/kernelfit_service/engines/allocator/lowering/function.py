@@ -5,6 +5,7 @@ from typing import Final, final
 from kernelfit_service.engines.allocator.lowering.arithmetic import lanewise, lower_arithmetic, lower_cast
 from kernelfit_service.engines.allocator.lowering.builder import Builder, distinct
 from kernelfit_service.engines.allocator.lowering.cleanup import clean_up
+from kernelfit_service.engines.allocator.lowering.constant_bus import limit_scalar_operands
 from kernelfit_service.engines.allocator.lowering.induction import reduce_strength
 from kernelfit_service.engines.allocator.lowering.intrinsics import lower_call, lower_intrinsic
 from kernelfit_service.engines.allocator.lowering.memory import Memory
@@ -47,6 +48,8 @@ def lower(kernel: Kernel, traits: Traits, promoted: frozenset[Variable], callees
     lowering.run()
     if traits.moves_code:
         reduce_strength(lowering.builder)
+    if traits.constant_bus:
+        limit_scalar_operands(lowering.builder)
     clean_up(lowering.builder.program, traits.moves_code)
     return lowering.builder.program
 
@@ -71,7 +74,7 @@ class _Lowering:
                 parts = self._instruction(source)
                 if source.result >= 0:
                     builder.held[source.result] = parts
-            self.memory.groups.merge(not builder.scalar_unit)
+            self.memory.groups.merge(block, builder.traits.moves_code)
             block.exit.reads = distinct(builder.all_parts(block.exit.source.operands))
         for block in builder.program.blocks:
             self._connect_phis(block)

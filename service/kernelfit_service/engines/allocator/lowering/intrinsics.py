@@ -2,15 +2,17 @@
 
 from typing import Final
 
-from kernelfit_service.engines.allocator.lowering.arithmetic import lanewise
+from kernelfit_service.engines.allocator.lowering.arithmetic import is_fused, lanewise
 from kernelfit_service.engines.allocator.lowering.builder import Builder
 from kernelfit_service.engines.allocator.lowering.memory import Memory, spaces_of
 from kernelfit_service.engines.allocator.lowering.vectors import shuffle
 from kernelfit_service.engines.allocator.machine import (
     ACCUMULATION,
     ALL_SPACES,
+    ALU,
     CALL,
     CONSTANT,
+    FUSED_ALU,
     GLOBAL_SPACE,
     LOCAL_MEMORY,
     MEMORY,
@@ -59,6 +61,8 @@ def lower_intrinsic(builder: Builder, memory: Memory, source: Instruction) -> li
         operation = builder.emit(source, reads, VECTOR if vector_unit else builder.bank_of(source, reads))
         if temporaries:
             operation.temporaries, operation.kind = temporaries, SLOW_ALU
+        elif is_fused(source) and operation.kind == ALU:
+            operation.kind = FUSED_ALU
         return operation.writes
     if name.startswith("shuffle") and (mask := _constant_mask(builder, source.operands[-1])):
         return shuffle(builder, source, source.operands[:-1], mask)
@@ -86,7 +90,7 @@ def _temporaries(builder: Builder, source: Instruction) -> int:
 
 
 def _reads_vector(builder: Builder, source: Instruction) -> bool:
-    return any([builder.values[operand].type.kind is TypeKind.VECTOR for operand in source.operands])
+    return any(builder.values[operand].type.kind is TypeKind.VECTOR for operand in source.operands)
 
 
 def _constant_mask(builder: Builder, mask: int) -> list[int]:

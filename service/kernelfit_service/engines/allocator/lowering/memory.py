@@ -28,6 +28,7 @@ from kernelfit_service.ir.types import Space
 # The most registers that one instruction moves.
 _VECTOR_WIDTH: Final = 4
 _SCALAR_WIDTH: Final = 16
+_WIDEST_BYTES: Final = 16
 # A copy of known length is unrolled, with this many registers in flight at most.
 _COPY_WIDTH: Final = 16
 
@@ -141,17 +142,23 @@ class Memory:
                 wanted = builder.traits.scalar_base or scalar or not builder.scalar_unit
                 base = builder.gather(source, base) if wanted else builder.gather(source, base, VECTOR)
             elif source.space is Space.LOCAL and builder.scalar_unit and base[0].bank != VECTOR:
-                base = builder.vector_copy(source, base[0])
+                base = [builder.shared_copy(source, base[0], -1, VECTOR)]
         values = builder.gather(source, data, VECTOR) if data else NO_TEMPS
         if base and values and values[0] is base[0]:
             values = [builder.copy(source, values[0], VECTOR), *values[1:]]
         operation = builder.emit_with_tuples(source, reads, [base, values], SCALAR if scalar else VECTOR, count)
         operation.kind = SCALAR_MEMORY if scalar else LOCAL_MEMORY if source.space is Space.LOCAL else MEMORY
+        if source.op is Op.LOAD and not scalar:
+            operation.cluster = address.root
         plain = source.op is not Op.ATOMIC and not source.flags & (VOLATILE | ORDERED)
         if plain and source.size % 4 == 0 and source.alignment >= 4:
             operation.spaces, operation.has_effect = spaces_of(source.space), source.op is Op.STORE
             key = address.base[0].id if address.base[0] is not CONSTANT else -1 - address.root
-            self.groups.add(Access(operation, key, offset, base, reads, values))
+            access = Access(operation, key, offset, base, reads, values)
+            if key < 0 and source.space is Space.LOCAL:
+                # The compiler lays out LDS, and aligns each variable for the widest access.
+                access.alignment = max(access.alignment, min(offset & -offset or _WIDEST_BYTES, _WIDEST_BYTES))
+            self.groups.add(access)
         else:
             self.order(operation, spaces_of(source.space), not plain or source.op is Op.STORE)
         return operation

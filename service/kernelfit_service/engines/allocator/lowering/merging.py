@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from kernelfit_service.engines.allocator.machine import LOCAL_MEMORY, SCALAR_MEMORY, Operation, Temp
+from kernelfit_service.engines.allocator.machine import LOCAL_MEMORY, SCALAR_MEMORY, MachineBlock, Operation, Temp
 
 _VECTOR_WIDTH: Final = 4
 _SCALAR_WIDTH: Final = 16
@@ -59,15 +59,22 @@ class AccessGroups:
         if has_effect:
             _close(self._loads, spaces)
 
-    def merge(self, wide_needs_alignment: bool) -> None:
+    def merge(self, block: MachineBlock, as_llvm: bool) -> None:
         """Ends the block. An access that another absorbs is left with no results and no effect."""
+        followers: dict[Operation, list[Operation]] = {}
         for group in self._all:
             if len(group) > 1:
                 group.sort(key=_offset)
                 local = group[0].operation.kind == LOCAL_MEMORY
-                kept = _join_neighbours(group, wide_needs_alignment or local)
+                kept = _join_neighbours(group, not as_llvm or local)
+                if as_llvm and not kept[0].data and (not local or kept[0].dwords == _VECTOR_WIDTH):
+                    _gather_run(kept, followers, local)
                 if local and self._paired_local:
                     _pair(kept)
+        if followers:
+            moved = {operation for run in followers.values() for operation in run}
+            staying = [operation for operation in block.operations if operation not in moved]
+            block.operations = [each for operation in staying for each in [operation, *followers.get(operation, [])]]
         self._all, self._loads, self._stores = [], {}, {}
 
 
@@ -92,6 +99,31 @@ def _join_neighbours(group: list[Access], needs_alignment: bool) -> list[Access]
         if not (adjacent and last.dwords + access.dwords <= width and _absorb(last, access)):
             kept.append(access)
     return kept
+
+
+def _gather_run(group: list[Access], followers: dict[Operation, list[Operation]], once: bool) -> None:
+    """LLVM loads up to sixteen neighbouring words where it loads the first; from LDS, only the lowest run."""
+    start = 0
+    for end in range(1, len(group) + 1):
+        if end < len(group):
+            last, access = group[end - 1], group[end]
+            near = access.offset + 4 * access.dwords <= group[start].offset + 4 * _SCALAR_WIDTH
+            if (
+                near
+                and access.offset == last.offset + 4 * last.dwords
+                and access.operation.reads == last.operation.reads
+            ):
+                continue
+        if end - start > 1:
+            run = [access.operation for access in sorted(group[start:end], key=_sequence)]
+            followers[run[0]] = run[1:]
+        if once:
+            return
+        start = end
+
+
+def _sequence(access: Access) -> int:
+    return access.sequence
 
 
 def _pair(group: list[Access]) -> None:

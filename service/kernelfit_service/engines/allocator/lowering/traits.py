@@ -20,8 +20,8 @@ class Traits(NamedTuple):
     scalar_base: bool = False
     # Two LDS accesses with one base share an instruction.
     paired_local: bool = False
-    # A load may be replayed after a page fault, so its result cannot overwrite its address.
-    replays_loads: bool = False
+    # The SGPRs and literals that one vector instruction can read.
+    constant_bus: int = 0
     # Matrix instructions accumulate in AGPRs.
     accumulators: bool = False
     # All three work-item IDs arrive in one register.

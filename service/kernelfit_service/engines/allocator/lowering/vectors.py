@@ -3,6 +3,7 @@
 from kernelfit_service.engines.allocator.lowering.arithmetic import lane
 from kernelfit_service.engines.allocator.lowering.builder import Builder
 from kernelfit_service.engines.allocator.machine import CONSTANT, Temp
+from kernelfit_service.engines.arrays.vectors import TUPLE_SIZES
 from kernelfit_service.ir.model import Instruction
 from kernelfit_service.ir.types import Type, TypeKind
 
@@ -19,7 +20,9 @@ def lower_extract(builder: Builder, source: Instruction) -> list[Temp]:
 def pick(builder: Builder, source: Instruction, reads: list[Temp], count: int) -> list[Temp]:
     """A chain of selects over all of `reads`."""
     operation = builder.emit(source, reads, builder.bank_of(source, reads), count)
-    operation.temporaries = count
+    # Indexing needs a tuple, and the larger ones come in few sizes.
+    held = len(reads) - 1
+    operation.temporaries = count + next((size for size in TUPLE_SIZES if size >= held), held) - held
     return operation.writes
 
 
