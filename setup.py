@@ -20,8 +20,9 @@ COMPILED_PACKAGES = (
 
 
 def extensions() -> list[object]:
-    # In an editable install the compiled modules would hide every later edit.
-    if "editable_wheel" in sys.argv or os.environ.get("KERNELFIT_INTERPRETED") or not shutil.which("cc"):
+    # Not for metadata alone, nor for an editable install, where the compiled modules would hide every later edit.
+    builds = "bdist_wheel" in sys.argv or "build_ext" in sys.argv
+    if not builds or os.environ.get("KERNELFIT_INTERPRETED") or not shutil.which("cc"):
         return []
     from mypyc.build import mypycify
 
