@@ -144,7 +144,8 @@ async def memory(farm: Farm, clients: int, requests: int) -> bool:
 async def overload(farm: Farm, capacity: int, fresh_kernels: int = 16) -> tuple[bool, float]:
     """Ten times as many calls as the queues hold, in a few seconds, with no retries. Also gives the slowest refusal."""
     load = Load(fresh=1, fresh_kernels=fresh_kernels, chance=random.Random(2))
-    refusals = []
+    refusals: list[float] = []
+    probes: list[float] = []
 
     async def call(client: AsyncClient) -> None:
         started = time.monotonic()
@@ -153,14 +154,22 @@ async def overload(farm: Farm, capacity: int, fresh_kernels: int = 16) -> tuple[
         except OverloadedError:
             refusals.append(time.monotonic() - started)
 
+    async def probe(client: AsyncClient) -> None:
+        started = time.monotonic()
+        await client.occupancy("gfx900", workgroup_size=256, vector_registers=64)
+        probes.append(time.monotonic() - started)
+
     async with connect(farm, capacity, RetryPolicy(overload_seconds=0)) as connected, asyncio.TaskGroup() as group:
         for client in connected * 10:
             group.create_task(call(client))
             # Started all at once, the calls would mostly wait for this process.
             await asyncio.sleep(0.005)
+        for client in connected:
+            await probe(client)
     median, slowest = statistics.median(refusals or [0]), max(refusals, default=0)
     refused = f"{len(refusals)} refused (median {median:.2f} s, slowest {slowest:.2f} s)"
-    return load.report(f"overload, {10 * capacity} calls", refused) and bool(refusals), slowest
+    occupancy = f"occupancy calls meanwhile {statistics.median(probes) * 1000:.0f} ms (median)"
+    return load.report(f"overload, {10 * capacity} calls", refused, occupancy) and bool(refusals), slowest
 
 
 async def soak(farm: Farm, clients: int, requests: int) -> bool:

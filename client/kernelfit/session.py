@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -146,7 +147,7 @@ class Session(Generic[Client, Reports]):
         for digest in needed:
             try:
                 # Whatever the service asks, it gets only what the manifest offered.
-                for piece in _pieces(self._contents.get(digest.sha256, b"")):
+                for piece in _pieces(self._contents.get(digest.sha256, b""), digest.size_bytes):
                     if size + len(piece) > protocol.CHUNK_BYTES:
                         yield request
                         request, size = AnalyzeRequest(), 0
@@ -200,9 +201,11 @@ class Session(Generic[Client, Reports]):
             on_progress(self.progress)
 
 
-def _pieces(content: Path | bytes) -> Iterator[bytes]:
+def _pieces(content: Path | bytes, limit: int = sys.maxsize) -> Iterator[bytes]:
+    """With the size that was hashed as `limit`, a log that has grown since then still matches its digest."""
     with io.BytesIO(content) if isinstance(content, bytes) else Path(content).open("rb", buffering=0) as file:
-        while piece := file.read(protocol.CHUNK_BYTES):
+        while piece := file.read(min(protocol.CHUNK_BYTES, limit)):
+            limit -= len(piece)
             yield piece
 
 

@@ -140,6 +140,14 @@ def test_a_file_that_changes_after_hashing_fails_alone(client, tmp_path, change)
     ]
 
 
+def test_a_file_that_grows_after_hashing_is_sent_as_it_was(client, tmp_path):
+    (tmp_path / "log").write_text("early")
+    reports = iter(client.analyze([tmp_path / "missing", tmp_path / "log"]))
+    next(reports)
+    (tmp_path / "log").write_text("early\nlate")
+    assert [report.kernel for report in reports] == ["early"]
+
+
 def test_leaving_the_loop_early_cancels(server, client):
     analysis = client.analyze(script("first", "endless sleep 100"))
     for _report in analysis:

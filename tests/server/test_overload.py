@@ -115,6 +115,15 @@ def test_one_client_cannot_fill_the_queue_by_calls_or_by_borrowing():
         calls.enter_context(admission.admit("modest", 1))
 
 
+def test_calls_get_equal_shares_of_the_places_to_borrow():
+    admission = Admission(400, 100, Metrics())
+    with admission.admit("first", 0):
+        assert admission.borrow(0, borrowed=99)
+        with admission.admit("second", 0):
+            assert not admission.borrow(0, borrowed=99)
+            assert admission.borrow(0, borrowed=49)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_admitted_calls_always_finish_within_the_bounds(seed):
     chance = random.Random(seed)

@@ -14,13 +14,15 @@ from kernelfit_service.server.calls import OverloadError
 from kernelfit_service.server.metrics import Metrics
 
 _RETRY_SECONDS = 0.5
+# One for inputs, and one for their kernels.
+_WINDOWS_PER_CALL = 2
 
 
 class Admission:
     def __init__(self, max_jobs: int, max_bytes: int, metrics: Metrics) -> None:
         self._max_jobs = max_jobs
         self._max_bytes = max_bytes
-        self._jobs = self._bytes = 0
+        self._calls = self._jobs = self._bytes = 0
         self._client_calls: Counter[str] = Counter()
         self._client_bytes: Counter[str] = Counter()
         metrics.watch("queue_jobs", lambda: self._jobs)
@@ -34,6 +36,7 @@ class Admission:
         calls = self._client_calls[client]
         if calls and not self._within_half(calls + 1, self._client_bytes[client] + size):
             raise OverloadError("this client already holds its share of the service's queue", _RETRY_SECONDS)
+        self._calls += 1
         self._client_calls[client] += 1
         self._client_bytes[client] += size
         self._jobs += 1
@@ -42,13 +45,16 @@ class Admission:
             yield
         finally:
             self.give_back(size)
+            self._calls -= 1
             self._client_calls[client] -= 1
             self._client_bytes[client] -= size
             if not self._client_calls[client]:
                 del self._client_calls[client], self._client_bytes[client]
 
-    def borrow(self, size: int) -> bool:
-        if not self._within_half(self._jobs + 1, self._bytes + size):
+    def borrow(self, size: int, borrowed: int = 0) -> bool:
+        """A window that has `borrowed` places already gets no more than its call's equal share."""
+        beyond_share = not self._within_half(_WINDOWS_PER_CALL * borrowed * self._calls, 0)
+        if beyond_share or not self._within_half(self._jobs + 1, self._bytes + size):
             return False
         self._jobs += 1
         self._bytes += size
@@ -67,7 +73,8 @@ class Window:
 
     def __init__(self, admission: Admission, max_borrowed: int) -> None:
         self._admission = admission
-        self._may_borrow = max_borrowed
+        self._max_borrowed = max_borrowed
+        self._borrowed = 0
         self._own_place_free = True
         self._turn = asyncio.Lock()
         self._vacated = asyncio.Event()
@@ -76,8 +83,8 @@ class Window:
         """Waits for a place. Returns what vacates it, as a callback for the end of the job's task."""
         async with self._turn:
             while not self._own_place_free:
-                if self._may_borrow and self._admission.borrow(size):
-                    self._may_borrow -= 1
+                if self._borrowed < self._max_borrowed and self._admission.borrow(size, self._borrowed):
+                    self._borrowed += 1
                     return lambda _task: self._vacate_borrowed(size)
                 self._vacated.clear()
                 await self._vacated.wait()
@@ -89,6 +96,6 @@ class Window:
         self._vacated.set()
 
     def _vacate_borrowed(self, size: int) -> None:
-        self._may_borrow += 1
+        self._borrowed -= 1
         self._admission.give_back(size)
         self._vacated.set()

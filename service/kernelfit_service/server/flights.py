@@ -21,6 +21,8 @@ class Flight:
 
     def __init__(self, run: Run, spool: Path) -> None:
         self.callers = 0
+        # Another run could give a better result, so no new caller may join.
+        self.transient = False
         self._spool = tempfile.SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY, dir=str(spool))  # noqa: SIM115 - see close
         self._end = 0
         self._changed = asyncio.Event()
@@ -65,7 +67,7 @@ class Flights:
 
     def find(self, key: str) -> Flight | None:
         flight = self._by_key.get(key)
-        if not flight or flight.failed:
+        if not flight or flight.failed or flight.transient:
             return None
         self._metrics.count("jobs_shared")
         return flight

@@ -98,7 +98,6 @@ class Resolver:
         recording = Recording()
 
         async def record_and_emit(output: JobOutput) -> None:
-            output.transient |= output.report.error.code in _NEVER_CACHED
             recording.add(output)
             if output.HasField("report"):
                 owed.pop(_identity(output.report), None)
@@ -108,6 +107,8 @@ class Resolver:
         async with asyncio.TaskGroup() as follow_ups:
             try:
                 async for output in flight.outputs():
+                    output.transient |= output.report.error.code in _NEVER_CACHED
+                    flight.transient |= output.transient
                     if output.HasField("follow_up"):
                         await self._spawn(follow_ups, output.follow_up, work.depth + 1, record_and_emit)
                         output = JobOutput(transient=output.transient)
