@@ -1,13 +1,11 @@
-"""Speed, memory and agreement of the readers of recorded figures, through the installed `kernelfit` command.
+"""Speed, memory and agreement of the readers of recorded figures, through the command: python -m benchmarks.readers.
 
 Needs Linux, and LLVM 22's llc, ld.lld, llvm-readelf, llvm-objdump, llvm-objcopy and clang-offload-bundler.
 """
 
 import argparse
 import collections
-import contextlib
 import json
-import os
 import random
 import re
 import resource
@@ -21,8 +19,9 @@ from pathlib import Path
 
 import yaml
 
+from benchmarks.processes import MEGABYTE, Watch
+
 JOBS = 2
-MEGABYTE = 10**6
 METADATA = {
     "scalar_registers": ".sgpr_count",
     "lds_bytes": ".group_segment_fixed_size",
@@ -46,34 +45,20 @@ class Cost:
         return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} s of CPU, {memory}"
 
 
-def descendants(pid: int) -> Iterator[int]:
-    yield pid
-    with contextlib.suppress(OSError):
-        for task in Path(f"/proc/{pid}/task").iterdir():
-            for child in (task / "children").read_text().split():
-                yield from descendants(int(child))
-
-
 def measure(command: Sequence[str | Path], output: Path) -> Cost:
     """Workers may outlive their parent's wait, so their time is sampled too, and the larger sum is taken."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    ticks: dict[int, int] = {}
-    total = largest = 0
-    with output.open("wb") as stdout, subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            sizes = [0]
-            for pid in descendants(process.pid):
-                with contextlib.suppress(OSError, IndexError):
-                    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-                    ticks[pid] = int(fields[11]) + int(fields[12])
-                    sizes.append(int(fields[21]) * resource.getpagesize())
-            total, largest = max(total, sum(sizes)), max(largest, *sizes)
-            time.sleep(0.05)
+    with (
+        output.open("wb") as stdout,
+        subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL) as process,
+        Watch(process.pid) as watch,
+    ):
+        process.wait()
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     if process.returncode:
         raise SystemExit(f"{command[0]} ended with status {process.returncode}")
     waited = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return Cost(seconds, max(waited, sum(ticks.values()) / os.sysconf("SC_CLK_TCK")), total, largest)
+    return Cost(seconds, max(waited, watch.cpu_seconds), watch.peak_bytes, watch.largest_bytes)
 
 
 def analyze(work: Path, *arguments: str | Path) -> Cost:

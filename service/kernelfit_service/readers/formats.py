@@ -1,4 +1,7 @@
-"""Recognises an input's format by its content, and gives what it holds."""
+"""Recognises an input's format by its content, and gives what it holds.
+
+The readers of binaries and statistics are imported on first use, which spares a run on one IR file their start-up.
+"""
 
 import functools
 import io
@@ -11,14 +14,11 @@ from typing import IO
 
 from kernelfit_service.errors import InputError, NoKernelsError
 from kernelfit_service.readers import text_kinds, triton
-from kernelfit_service.readers.binaries.archives import AR_MAGIC
-from kernelfit_service.readers.binaries.containers import BITCODE_MAGICS, HEAD_BYTES, Containers, is_container, whole
+from kernelfit_service.readers.binaries import magic
 from kernelfit_service.readers.items import Failure, Item, Module, Recorded, Request, Source
 from kernelfit_service.readers.listings import Listings, read_assembly, split_text_bundle
 from kernelfit_service.readers.name_hint import is_opencl_name
 from kernelfit_service.readers.span import Span
-from kernelfit_service.readers.statistics.log import read_statistics
-from kernelfit_service.readers.statistics.tables import find_header
 from kernelfit_service.readers.target_ids import is_amdgpu, target_in
 
 FORMATS = (
@@ -62,12 +62,14 @@ def read(name: str, content: Path | bytes, attachments: Mapping[str, Path | byte
 
 
 def _read(name: str, span: Span, request: Request) -> Iterator[Item]:
-    magic = span.read(0, HEAD_BYTES)
-    if magic.startswith(BITCODE_MAGICS):
-        yield Module(whole(span, "bitcode"))
+    start = span.read(0, _PROBE_BYTES)
+    if start.startswith(magic.BITCODE):
+        yield Module(span.whole("bitcode"))
         return
     # A text, too, can begin with a magic number of two letters.
-    if (is_container(magic) and b"\0" in span.read(0, _PROBE_BYTES)) or magic.startswith(AR_MAGIC):
+    if start.startswith(magic.STATIC_ARCHIVE) or (start.startswith(magic.CONTAINERS) and b"\0" in start):
+        from kernelfit_service.readers.binaries.containers import Containers
+
         yield from Containers(span.size, request).read(span)
         return
     head = _open_text(span).read(_HEAD_CHARACTERS)
@@ -91,6 +93,8 @@ def _is_opencl(span: Span, head: str) -> bool:
 
 
 def _read_other_text(name: str, span: Span, head: str, request: Request) -> Iterator[Item]:
+    from kernelfit_service.readers.statistics.log import read_statistics
+
     found = False
     for item in read_statistics(name, _open_text(span), head, request):
         found = True
@@ -145,10 +149,12 @@ def _open_text(span: Span) -> IO[str]:
 
 
 def _all_text(span: Span, what: str) -> str:
-    return _open_text(Span.of(whole(span, what))).read()
+    return _open_text(Span.of(span.whole(what))).read()
 
 
 def _why_nothing(span: Span) -> str:
+    from kernelfit_service.readers.statistics.tables import find_header
+
     head = span.read(0, 1 << 16)
     if not head.strip():
         return "the file is empty"
@@ -162,7 +168,7 @@ def _why_nothing(span: Span) -> str:
         return "it is a table with a header and no rows"
     if b"__global__" in head and b"\0" not in head:
         return "HIP source is not compiled; give its object file, or IR from `--offload-device-only -emit-llvm -S`"
-    if is_container(head):
+    if head.startswith(magic.CONTAINERS):
         return "it is a binary with no AMDGPU code object or offload bundle that holds a kernel"
     unknown = "it is not LLVM IR, OpenCL C, or AMDGPU assembly or a binary, and has no statistics in a known format"
-    return next((reason for magic, reason in _ELSEWHERE.items() if head.startswith(magic)), unknown)
+    return next((reason for start, reason in _ELSEWHERE.items() if head.startswith(start)), unknown)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from kernelfit_service.errors import InputError
+from kernelfit_service.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 IN_MEMORY_BYTES = 8 << 20
+LARGEST_WHOLE_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class Span:
             return b""
         self.file.seek(self.start + offset)
         return self.file.read(self.size - offset if size is None else min(size, self.size - offset))
+
+    def whole(self, what: str) -> bytes:
+        """For what cannot be streamed."""
+        if self.size > LARGEST_WHOLE_BYTES:
+            raise LimitError(f"{what} of {self.size:,} bytes is past the limit of {LARGEST_WHOLE_BYTES >> 20} MiB")
+        return self.read()
 
     def part(self, offset: int, size: int, what: str) -> "Span":
         if offset < 0 or size < 0 or offset + size > self.size:

@@ -65,6 +65,42 @@ def test_code_that_uses_a_macro_is_not_explained_without_it():
     assert not functions(item)
 
 
+HAND_WRITTEN = """\
+// No sizes, symbols inside the code, and no target in the metadata.
+.amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+.text
+.globl spin
+.p2align 8
+spin:
+  v_mov_b32 v1, 0
+again:
+  v_add_u32 v1, 1, v1
+  s_cbranch_scc0 again
+  s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel spin
+  .amdhsa_next_free_vgpr 12
+  .amdhsa_next_free_sgpr 8
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - {.name: spin, .symbol: spin.kd, .kernarg_segment_size: 0, .kernarg_segment_align: 8, .wavefront_size: 64,
+     .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .sgpr_count: 8, .vgpr_count: 2,
+     .max_flat_workgroup_size: 64}
+.end_amdgpu_metadata
+"""
+
+
+def test_a_hand_written_kernel():
+    command = ("clang-22", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-c", "in.s", "-o", "out")
+    code = hip.run(*command, files={"in.s": HAND_WRITTEN})[0]
+    for (item,) in (read(HAND_WRITTEN), read(code), read(hip.link(code))):
+        assert (item.figures.resources.vector_registers, item.figures.resources.allocated_vector_registers) == (2, 12)
+        assert len(functions(item)["spin"].instructions) == 4
+
+
 def test_figures_do_not_need_the_disassembler(monkeypatch):
     monkeypatch.setattr(objdump, "find_objdump", lambda: None)
     item = read(hip.code_object())[0]

@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kernelfit_service.errors import InputError
+from kernelfit_service.readers.binaries import magic
 from kernelfit_service.readers.binaries.compression import CHUNK_BYTES, Allowance
 from kernelfit_service.readers.span import Span
-
-AR_MAGIC = b"!<arch>\n"
-ZIP_MAGIC = b"PK\x03\x04"
 
 _LONGEST_NAME = 4096
 
@@ -18,7 +16,7 @@ _LONGEST_NAME = 4096
 def read_static_archive(span: Span) -> Iterator[tuple[str, Span]]:
     """Reads GNU, BSD and Windows archives."""
     long_names = span.part(0, 0, "")
-    offset = len(AR_MAGIC)
+    offset = len(magic.STATIC_ARCHIVE)
     while offset < span.size:
         name, size, mark = span.unpack("16s32x10s2s", offset, "the header of an archive member")
         if mark != b"`\n" or not size.strip().isdigit():

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kernelfit_service.errors import InputError, LimitError
+from kernelfit_service.readers.binaries import magic
 from kernelfit_service.readers.binaries.compression import CHUNK_BYTES, Allowance, Frame
 from kernelfit_service.readers.span import Span
 
-PLAIN_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"
-COMPRESSED_MAGIC = b"CCOB"
-PACKAGE_MAGIC = b"\x10\xff\x10\xad"
-MAGICS = (PLAIN_MAGIC, COMPRESSED_MAGIC, PACKAGE_MAGIC)
 MOST_ENTRIES = 4096
 
-_ANY_MAGIC = re.compile(b"|".join((PLAIN_MAGIC, COMPRESSED_MAGIC + rb"[\x01-\x0f]\0", PACKAGE_MAGIC)))
+_ANY_MAGIC = re.compile(
+    b"|".join((magic.PLAIN_BUNDLE, magic.COMPRESSED_BUNDLE + rb"[\x01-\x0f]\0", magic.OFFLOAD_PACKAGE))
+)
 _MOST_DAMAGED = 32
 _LONGEST_ID = 4096
 # After the magic, version and method: the compressed size (not in version 1), the expanded size and a hash.
@@ -52,7 +51,7 @@ def _next_bundle(span: Span, offset: int) -> int:
     # The usual gap is under one page. The window grows, so that each byte is searched about once.
     window = 1 << 13
     while offset < span.size:
-        data = span.read(offset, window + len(PLAIN_MAGIC))
+        data = span.read(offset, window + len(magic.PLAIN_BUNDLE))
         if data != bytes(len(data)) and (match := _ANY_MAGIC.search(data)):
             return offset + match.start()
         offset += window
@@ -62,22 +61,22 @@ def _next_bundle(span: Span, offset: int) -> int:
 
 def _read_bundle(span: Span, allowance: Allowance) -> tuple[list[Entry], int]:
     """The entries of the bundle at the start of the span, and its length."""
-    magic = span.read(0, 4)
-    if magic == PACKAGE_MAGIC:
+    head = span.read(0, 4)
+    if head == magic.OFFLOAD_PACKAGE:
         return _read_package(span)
-    if magic != COMPRESSED_MAGIC:
+    if head != magic.COMPRESSED_BUNDLE:
         return _read_plain(span)
     expanded, size = _expand(span, allowance)
-    if expanded.read(0, len(PLAIN_MAGIC)) != PLAIN_MAGIC:
+    if expanded.read(0, len(magic.PLAIN_BUNDLE)) != magic.PLAIN_BUNDLE:
         raise InputError("corrupt: the compressed data is not an offload bundle")
     return _read_plain(expanded)[0], size
 
 
 def _read_plain(span: Span) -> tuple[list[Entry], int]:
-    (count,) = span.unpack("<Q", len(PLAIN_MAGIC), "its header")
+    (count,) = span.unpack("<Q", len(magic.PLAIN_BUNDLE), "its header")
     _check_count(count)
     entries = []
-    position = end = len(PLAIN_MAGIC) + 8
+    position = end = len(magic.PLAIN_BUNDLE) + 8
     for _ in range(count):
         offset, size, length = span.unpack("<QQQ", position, "its table of entries")
         identifier = span.part(position + 24, length, "an entry's name").read(0, _LONGEST_ID).decode(errors="replace")

@@ -1,10 +1,7 @@
 """Finds the fat binary in a Windows executable, library or object. Source: Microsoft's "PE Format"."""
 
+from kernelfit_service.readers.binaries import magic
 from kernelfit_service.readers.span import Span
-
-_IMAGE = b"MZ"
-_X86_64_OBJECT = b"\x64\x86"
-MAGICS = (_IMAGE, _X86_64_OBJECT)
 
 _SECTION_BYTES = 40
 _SYMBOL_BYTES = 18
@@ -14,7 +11,7 @@ _NAME = b".hip_fatbin\0"
 def fat_binary(span: Span) -> Span | None:
     """Two bytes are a weak sign of the format, so a file whose headers do not add up is simply not one."""
     header = 0
-    if span.read(0, 2) == _IMAGE:
+    if span.read(0, 2) == magic.WINDOWS_IMAGE:
         header = int.from_bytes(span.read(0x3C, 4), "little") + 4
         if span.read(header - 4, 4) != b"PE\0\0":
             return None

@@ -5,31 +5,18 @@ from collections.abc import Iterator
 
 from kernelfit_service.errors import InputError, LimitError
 from kernelfit_service.readers import triton
-from kernelfit_service.readers.binaries import archives, bundles, coff, elf
+from kernelfit_service.readers.binaries import archives, bundles, coff, elf, magic
 from kernelfit_service.readers.binaries.code_object import read_code_object
 from kernelfit_service.readers.binaries.compression import Allowance
 from kernelfit_service.readers.items import Failure, Item, Module, Request, Source
 from kernelfit_service.readers.span import Span
 from kernelfit_service.readers.target_ids import is_amdgpu, target_in
 
-BITCODE_MAGICS = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
-HEAD_BYTES = 32
 DEEPEST_NESTING = 8
-LARGEST_MODULE_BYTES = 256 << 20
 
 _BUNDLE_SECTIONS = (".hip_fatbin", ".llvm.offloading")
 # With -fgpu-rdc each entry has a section of its own, named with this and the entry's ID.
-_ENTRY_SECTION = bundles.PLAIN_MAGIC.decode()
-
-
-def is_container(head: bytes) -> bool:
-    return head.startswith((elf.MAGIC, archives.AR_MAGIC, archives.ZIP_MAGIC, *bundles.MAGICS, *coff.MAGICS))
-
-
-def whole(span: Span, what: str) -> bytes:
-    if span.size > LARGEST_MODULE_BYTES:
-        raise LimitError(f"{what} of {span.size:,} bytes is past the limit of {LARGEST_MODULE_BYTES >> 20} MiB")
-    return span.read()
+_ENTRY_SECTION = magic.PLAIN_BUNDLE.decode()
 
 
 class Containers:
@@ -42,16 +29,16 @@ class Containers:
     def read(self, span: Span, depth: int = 0) -> Iterator[Item]:
         if depth > DEEPEST_NESTING:
             raise LimitError(f"containers are nested more than {DEEPEST_NESTING} deep")
-        head = span.read(0, HEAD_BYTES)
-        if head.startswith(elf.MAGIC):
+        head = span.read(0, magic.HEAD_BYTES)
+        if head.startswith(magic.ELF):
             yield from self._elf(elf.Elf(span), depth)
-        elif head.startswith(bundles.MAGICS):
+        elif head.startswith(magic.BUNDLES):
             yield from self._bundles(span, depth)
-        elif head.startswith(archives.AR_MAGIC):
+        elif head.startswith(magic.STATIC_ARCHIVE):
             yield from self._static_archive(span, depth)
-        elif head.startswith(archives.ZIP_MAGIC):
+        elif head.startswith(magic.ZIP):
             yield from self._zip(archives.Zip(span, self._allowance), depth)
-        elif head.startswith(coff.MAGICS) and (section := coff.fat_binary(span)):
+        elif head.startswith(magic.WINDOWS) and (section := coff.fat_binary(span)):
             yield from self._bundles(section, depth)
 
     def _elf(self, file: elf.Elf, depth: int) -> Iterator[Item]:
@@ -78,11 +65,11 @@ class Containers:
     def _entry(self, entry: bundles.Entry, depth: int) -> Iterator[Item]:
         if not is_amdgpu(entry.identifier) or not entry.content.size:
             return
-        target, head = target_in(entry.identifier), entry.content.read(0, HEAD_BYTES)
+        target, head = target_in(entry.identifier), entry.content.read(0, magic.HEAD_BYTES)
         try:
-            if head.startswith(BITCODE_MAGICS):
-                yield Module(whole(entry.content, "bitcode"), embedded=True, target=target)
-            elif is_container(head):
+            if head.startswith(magic.BITCODE):
+                yield Module(entry.content.whole("bitcode"), embedded=True, target=target)
+            elif head.startswith(magic.CONTAINERS):
                 yield from self.read(entry.content, depth + 1)
             else:
                 raise InputError("corrupt: an offload bundle's entry is neither a code object nor bitcode")
@@ -105,7 +92,7 @@ class Containers:
             yield from _inside(name, self._zip_member(file, name, depth))
 
     def _zip_member(self, file: archives.Zip, name: str, depth: int) -> Iterator[Item]:
-        if not is_container(file.head(name, HEAD_BYTES)):
+        if not file.head(name, magic.HEAD_BYTES).startswith(magic.CONTAINERS):
             return
         items = self.read(file.extract(name), depth + 1)
         beside = name.removesuffix(".hsaco") + ".json"

@@ -53,7 +53,7 @@ class Disassembly:
         code = self._listing[start : self._listing.rfind("\n", start, after) if after >= 0 else limit]
         if _UNDECODED.search(code):
             raise InputError("the disassembler does not know some of this kernel's instructions")
-        code = f"\n{symbol.value:016x} <{kernel}>:{code}"
+        code = f"\n{symbol.value:016x} <{kernel}>:{_HEADING.sub('', code)}"
         return _TITLE + with_callees(symbol.value, code, lambda caller: self._callees(section, caller))
 
     def _callees(self, section: str, caller: str) -> Iterator[tuple[int, str]]:

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-from kernelfit_service.errors import InputError, LimitError
+from kernelfit_service.errors import InputError
 from kernelfit_service.readers.span import Span
 
-MAGIC = b"\x7fELF"
-LARGEST_TABLE_BYTES = 256 << 20
 _LONGEST_NAME = 1 << 16
 
 
@@ -78,10 +76,7 @@ class Elf:
         return self.span.part(section.offset, section.size, "an ELF section")
 
     def table(self, section: Section) -> bytes:
-        content = self.content(section)
-        if content.size > LARGEST_TABLE_BYTES:
-            raise LimitError(f"an ELF table of {content.size:,} bytes is past the limit of {LARGEST_TABLE_BYTES:,}")
-        return content.read()
+        return self.content(section).whole("an ELF table")
 
     def notes(self, section: Section) -> Iterator[tuple[bytes, int, bytes]]:
         """Each note's owner, type and content."""
