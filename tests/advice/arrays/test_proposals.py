@@ -50,11 +50,24 @@ KERNEL void k(GLOBAL unsigned *data, int count) {
 
 
 @pytest.mark.needs("clang-22")
-@pytest.mark.parametrize("level", ["-O0", "-O1", "-O3"])
+@pytest.mark.parametrize("level", ["-O0", "-O0 -Xclang -disable-O0-optnone", "-O1", "-O3"])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_what_clang_emits_leaves_scratch_with_its_meaning(language, level):
     flags, prelude = LANGUAGES[language]
-    command = ["clang-22", "-x", language, *flags, "-nogpulib", level, "-g", "-S", "-emit-llvm", "-o", "-", "-"]
+    command = [
+        "clang-22",
+        "-x",
+        language,
+        *flags,
+        "-nogpulib",
+        *level.split(),
+        "-g",
+        "-S",
+        "-emit-llvm",
+        "-o",
+        "-",
+        "-",
+    ]
     ir = subprocess.run(command, input=prelude + SOURCE, capture_output=True, text=True, check=True).stdout
     outcome = advice_for(ir, SCRATCH, [propose], kernel="k")
     assert not outcome.advice.notes
@@ -117,6 +130,25 @@ def test_a_vector_that_passes_through_scratch_gets_selects():
     assert outcome.advice.before.resources.scratch_bytes_per_lane > 0
     assert outcome.advice.after.resources.scratch_bytes_per_lane == 0
     assert_equivalent(ir, outcome.rewritten, groups=(1,))
+
+
+def test_a_low_budget_is_raised_by_an_attribute():
+    ir = array_kernel(("[16 x float]", "float", ""), ("[8 x float]", "float", ""), attributes="")
+    (item,) = advice_for(ir, SCRATCH, [propose]).advice.items
+    assert "vgpr-ratio=1" in item.source_change
+    assert item.after.resources.scratch_bytes_per_lane == 0
+
+
+def test_call_frames_go_with_their_calls_unless_they_recur():
+    def calling(innermost):
+        functions = f"""
+            define internal i32 @inner(i32 %x) noinline {{ %y = {innermost} ret i32 %y }}
+            define internal i32 @outer(i32 %x) noinline {{ %y = call i32 @inner(i32 %x) %z = add i32 %y, %x ret i32 %z }}"""
+        return kernel_with("%v = call i32 @outer(i32 %d)\nstore i32 %v, ptr addrspace(1) %out", module=functions)
+
+    advice = advice_for(calling("mul i32 %x, %x"), SCRATCH, [propose]).advice
+    assert advice.before.resources.scratch_bytes_per_lane > advice.after.resources.scratch_bytes_per_lane == 0
+    assert advice_for(calling("call i32 @outer(i32 %x)"), SCRATCH, [propose]).rewritten is None
 
 
 def test_advice_for_mali_is_unverified():

@@ -1,8 +1,10 @@
 """Changes that bring a kernel's arrays within reach of a move: inlining, and copies written out as loops."""
 
+from graphlib import CycleError, TopologicalSorter
 from math import gcd
 from typing import Final
 
+from kernelfit.v1.arrays_pb2 import ARRAY_HOME_REGISTERS
 from kernelfit_service.advice.arrays.code import Code
 from kernelfit_service.advice.arrays.move import repeated_byte
 from kernelfit_service.advice.editor import Editor
@@ -17,27 +19,28 @@ from kernelfit_service.ir.types import Space
 _LARGEST_INLINED: Final = 120_000
 
 
-def callees_to_inline(survey: Survey) -> list[Kernel]:
-    """Those that own or may be passed a private variable, and their callers. None if that is too much, or recursive."""
+def hides_arrays_in_calls(survey: Survey) -> bool:
     kernel = survey.kernel
-    is_needed = "optnone" in kernel.attributes or any(
+    return "optnone" in kernel.attributes or any(
         array.region.function is not kernel or any(escape.name in kernel.callees for escape in array.region.escapes)
         for array in survey.arrays
-        if not array.region.volatile
+        if array.verdict.home != ARRAY_HOME_REGISTERS and not array.region.volatile
     )
+
+
+def callees_to_inline(kernel: Kernel, every: bool) -> list[Kernel]:
+    """All, or those that may reach a private variable and their callers. None if that is too much, or recursive."""
+    graph = {function: function.callees.values() for function in kernel.call_tree()}
+    try:
+        callees_first = list(TopologicalSorter(graph).static_order())
+    except CycleError:
+        return []
     sizes: dict[Kernel, int] = {}
-    waiting, done = kernel.call_tree()[::-1] if is_needed else [], set[Kernel]()
-    while waiting:
-        for function in waiting:
-            if done.issuperset(function.callees.values()):
-                done.add(function)
-                calls = [function.callees.get(each.name) for each in function.instructions if each.op is Op.CALL]
-                inlined = sum(sizes.get(callee, 0) for callee in calls if callee is not None)
-                if inlined or _touches_private_memory(function):
-                    sizes[function] = len(function.instructions) + inlined
-        if done.isdisjoint(waiting):
-            return []
-        waiting = [function for function in waiting if function not in done]
+    for function in callees_first:
+        calls = [function.callees.get(each.name) for each in function.instructions if each.op is Op.CALL]
+        inlined = sum(sizes.get(callee, 0) for callee in calls if callee is not None)
+        if every or inlined or _touches_private_memory(function):
+            sizes[function] = len(function.instructions) + inlined
     return [each for each in sizes if each is not kernel] if sizes.get(kernel, 0) <= _LARGEST_INLINED else []
 
 

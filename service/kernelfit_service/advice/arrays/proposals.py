@@ -8,7 +8,7 @@ from typing import Final
 from kernelfit.v1 import advice_pb2
 from kernelfit_service.advice.arrays import wording
 from kernelfit_service.advice.arrays.plans import Move, Plan, Planner, Simplify, Strategy, carry_out, replanned
-from kernelfit_service.advice.arrays.prepare import callees_to_inline, inline
+from kernelfit_service.advice.arrays.prepare import callees_to_inline, hides_arrays_in_calls, inline
 from kernelfit_service.advice.editor import Editor
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.engines.arrays import analyze_arrays
@@ -21,7 +21,6 @@ from kernelfit_service.names import demangled
 from kernelfit_service.targets import GcnTarget
 
 _TOPIC: Final = advice_pb2.ADVICE_TOPIC_ARRAYS
-_GROUP: Final = "arrays"
 _STRATEGIES: Final[tuple[Strategy, ...]] = (
     lambda planner: planner.placed(1.0),
     lambda planner: planner.placed(KEPT_SHARE),
@@ -40,7 +39,7 @@ def propose(context: Context) -> Iterator[Proposal]:
         return
     if subject.kernel is None:
         if arrays := analyze_arrays(subject):
-            yield Proposal(_TOPIC, _GROUP, "Move private arrays out of scratch", " ".join(arrays.hints))
+            yield Proposal(_TOPIC, "arrays", "Move private arrays out of scratch", " ".join(arrays.hints))
         return
     planner = Planner(subject, context.ir)
     if context.backend is None:
@@ -49,10 +48,15 @@ def propose(context: Context) -> Iterator[Proposal]:
         return
     simplify = partial(context.backend.simplify, deadline=context.deadline)
     yield from _after_inlining(planner, simplify)
-    if "optnone" not in subject.kernel.attributes and _GROUP not in context.tried:
+    if "optnone" not in subject.kernel.attributes and _group(planner) not in context.tried:
         yield from _larger_budget(context, planner)
         yield from _moves(planner, simplify)
     yield from _with_smaller_workgroups(planner, simplify)
+
+
+def _group(planner: Planner) -> str:
+    """A move is worth trying again once an earlier change has stopped some address from escaping."""
+    return f"arrays beside {sum(bool(array.region.escapes) for array in planner.survey.arrays)} that escape"
 
 
 def _larger_budget(context: Context, planner: Planner) -> Iterator[Proposal]:
@@ -63,7 +67,7 @@ def _larger_budget(context: Context, planner: Planner) -> Iterator[Proposal]:
         flags = ("-Xclang=-default-function-attr", f"-Xclang={SHARE_SETTING}=1")
         yield Proposal(
             _TOPIC,
-            _GROUP,
+            _group(planner),
             f"Raise LLVM's register budget for arrays, to admit {wording.listed([array.name for array in refused])}",
             f"Compile with `{' '.join(flags)}`.",
             editor.render,
@@ -89,12 +93,17 @@ def _described(planner: Planner, plan: Plan) -> Proposal:
         room = planner.room
         free = room.target.max_lds_bytes - room.usage.lds_bytes - room.lds_bytes(in_lds)
         condition = f"no launch adds more than {free:,} bytes of dynamic LDS"
-    return Proposal(_TOPIC, _GROUP, wording.summary(plan), change, location=_location(plan), condition=condition)
+    return Proposal(
+        _TOPIC, _group(planner), wording.summary(plan), change, location=_location(plan), condition=condition
+    )
 
 
 def _after_inlining(planner: Planner, simplify: Simplify) -> Iterator[Proposal]:
     kernel, language = planner.survey.kernel, planner.survey.subject.language
-    callees = callees_to_inline(planner.survey)
+    # Once no array depends on a call, the frames of the other calls may be all that is left in scratch.
+    has_arrays = hides_arrays_in_calls(planner.survey)
+    group = "inlining for arrays" if has_arrays else "inlining for frames"
+    callees = callees_to_inline(kernel, not has_arrays) if has_arrays or planner.survey.unexplained else []
     if "optnone" in kernel.attributes:
         summary, change = "Optimise the kernel", "Compile with `-O1` or above, and without `optnone`."
     elif callees:
@@ -103,10 +112,12 @@ def _after_inlining(planner: Planner, simplify: Simplify) -> Iterator[Proposal]:
     else:
         return
     prepared = _once(planner, simplify, lambda editor: inline(editor, kernel, callees))
-    yield Proposal(_TOPIC, "inlining", summary, change, lambda: prepared().ir)
+    yield Proposal(_TOPIC, group, summary, change, lambda: prepared().ir)
+    if not has_arrays:
+        return
     yield Proposal(
         _TOPIC,
-        "inlining",
+        group,
         f"{summary}, and keep its arrays in registers",
         f"{change} Then give the arrays that remain in scratch constant indices only.",
         lambda: carry_out(prepared(), lambda inlined: inlined.filled(Move.REGISTERS), simplify),

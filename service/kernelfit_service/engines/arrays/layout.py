@@ -183,7 +183,7 @@ def _reach(region: Region, access: Access, place: Place, facts: Congruences) -> 
     if offsets is None:
         return None
     if instruction.op is Op.LOAD or instruction.op is Op.STORE:
-        offsets = _aligned(offsets, min(instruction.alignment, min(each.alignment for each in region.variables)))
+        offsets = _aligned(offsets, min(instruction.alignment, region.alignment))
     if len(deciders) > 1:
         lengths = integer_steps(deciders[1], facts)
         size = min(end - offsets.low, lengths.high) if lengths.low >= 0 else end - offsets.low

@@ -78,7 +78,8 @@ class Survey:
         self.subject = subject
         self.kernel = kernel
         verdicts = settle_homes(subject, kernel)
-        unexplained = unexplained_scratch(subject, verdicts)
+        # Bytes per lane that are neither spills nor variables in memory: call frames, or copies of vectors.
+        self.unexplained = unexplained_scratch(subject, verdicts)
         facts = {function.name: Congruences(Ranges(function)) for function in kernel.call_tree()}
         self.arrays: list[MemoryArray] = []
         for verdict in sorted(verdicts, key=lambda each: -each.region.size):
@@ -86,7 +87,7 @@ class Survey:
             cost = layout_cost(subject.target, layout) if layout.can_move else None
             self.arrays.append(MemoryArray(verdict, layout, cost))
         self.vectors = [
-            HeldVector(subject, array, facts[function.name], unexplained)
+            HeldVector(subject, array, facts[function.name], self.unexplained)
             for function in kernel.call_tree()
             for array in find_vector_arrays(function)
         ]

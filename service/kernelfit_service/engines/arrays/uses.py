@@ -38,11 +38,10 @@ class Region:
         # Uses past which the address cannot be followed.
         self.escapes: list[Instruction] = []
         self.volatile = False
-
-    @property
-    def is_static(self) -> bool:
-        """Whether each variable is allocated once, at a size known at compile time."""
-        return all(not each.operands and not each.block for each in self.pointers if each.op is Op.ALLOCATE)
+        # Each variable is allocated once, at a size known at compile time.
+        self.is_static = True
+        # The least that any of the variables has.
+        self.alignment = 1 << 32
 
     def span(self, variable: Variable) -> range:
         return range(self.starts[variable], self.starts[variable] + variable.size)
@@ -117,6 +116,8 @@ def _classify(region: Region, members: dict[int, Instruction]) -> None:
             region.starts[variable] = region.size + -region.size % alignment
             region.size = region.starts[variable] + variable.size
             region.variables.append(variable)
+            region.alignment = min(region.alignment, variable.alignment)
+            region.is_static = region.is_static and not pointer.operands and not pointer.block
         sources = pointer_sources(pointer)
         if any(source not in members and values[source].kind is not ValueKind.UNDEFINED for source in sources):
             region.escapes.append(pointer)
