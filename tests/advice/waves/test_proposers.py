@@ -134,3 +134,8 @@ def test_an_estimate_gets_an_unverified_suggestion():
         pb.VERIFICATION_UNVERIFIED,
         "Not recompiled: an estimate runs no compiler.",
     )
+
+
+def test_whole_wave_code_gets_settings_only():
+    whole_wave = "done:\n  %all = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %id)"
+    assert advice_for(crowded.derived_values(40).replace("done:", whole_wave)).rewritten is None

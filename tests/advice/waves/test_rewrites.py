@@ -116,3 +116,23 @@ done:
   ret void
 }""")
     assert rewritten(ir, changes.MOVE_TO_SCALARS)[1] == ["%shared"]
+
+
+@pytest.mark.parametrize(("reader", "touched"), [("amdgcn.readlane", []), ("umax", ["%next"])])
+def test_a_value_is_not_made_again_where_a_lane_that_is_off_may_be_read(reader, touched):
+    ir = canonical(f"""
+define amdgpu_kernel void @k(ptr addrspace(1) %out) {{
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %next = add i32 %lane, 1
+  %low = icmp ult i32 %lane, 8
+  br i1 %low, label %some, label %done
+some:
+  %far = call i32 @llvm.{reader}.i32(i32 %next, i32 63)
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %far, ptr addrspace(1) %at
+  br label %done
+done:
+  ret void
+}}""")
+    assert rewritten(ir, changes.REMATERIALISE_ALL)[1] == touched

@@ -12,6 +12,7 @@ from kernelfit_service.advice.waves.rematerialise import rematerialise
 from kernelfit_service.advice.waves.vectors import split_vectors
 from kernelfit_service.engines import wording
 from kernelfit_service.engines.allocator import Allocator
+from kernelfit_service.engines.occupancy import waves_per_simd, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.operations import Op
@@ -113,7 +114,10 @@ def register_cap(subject: Subject, waves: int) -> Setting:
     least, most = requested_waves(subject)
     if least > 1 or most:
         sentence += f" It replaces the present request for {f'at most {most}' if most else least}."
-    verb = "loosen the register cap to" if waves < least else "allow" if 0 < most < waves else "cap registers for"
+    fitting = waves_per_simd(
+        subject.target, subject.usage, workgroups_per_unit(subject.target, subject.usage.unpadded())
+    )
+    verb = "loosen the register cap to" if waves < least else "allow" if fitting >= waves else "cap registers for"
     summary = f"{verb} {waves} wave{'s' * (waves > 1)} per SIMD"
     # Recent Triton makes its one number the maximum as well.
     value = f"{waves},{waves}" if subject.language == common_pb2.LANGUAGE_TRITON else str(waves)

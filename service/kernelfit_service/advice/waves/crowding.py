@@ -6,10 +6,11 @@ from typing import Final
 from kernelfit_service.advice.editor import Editor
 from kernelfit_service.ir.liveness import compute_liveness, storable_values
 from kernelfit_service.ir.model import Block, Instruction, Kernel, Value
-from kernelfit_service.ir.operations import Op
+from kernelfit_service.ir.operations import CONVERGENT, Op
 from kernelfit_service.ir.types import TypeKind
 
 _FLOAT_OPS: Final = frozenset((Op.FADD, Op.FSUB, Op.FMUL, Op.FDIV, Op.FREM, Op.CONVERT))
+_WIDER_MODES: Final = frozenset(f"amdgcn.{mode}" for mode in ("wqm", "softwqm", "wwm", "strict.wqm", "strict.wwm"))
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,17 @@ class Crowding:
         self.kernel = kernel
         self.in_vector_registers = _in_vector_registers(kernel)
         self._users = kernel.users()
+        # Such a block may read a lane that is off there, which holds the original value but no copy of it.
+        self._reads_other_lanes = [
+            block.divergent and any(each.flags & CONVERGENT and each.results for each in block.instructions)
+            for block in kernel.blocks
+        ]
         liveness = compute_liveness(kernel.blocks, self.in_vector_registers)
         # The values in vector registers that outlive a block. Within a block, the back end's scheduler decides.
         self.long_lived = [kernel.values[value] for value in sorted(set().union(*liveness.live_out))]
 
     def reads(self, value: Value) -> list[Reads]:
+        """Those that a copy of the value can serve."""
         users: dict[int, list[Instruction]] = {}
         for user in dict.fromkeys(self._users[value.id]):
             if user.op is Op.PHI:
@@ -50,7 +57,16 @@ class Crowding:
                         users.setdefault(block, []).append(user)
             elif user.op is not Op.HINT:
                 users.setdefault(user.block, []).append(user)
-        return [Reads(value, self.kernel.blocks[block], found) for block, found in users.items()]
+        return [
+            Reads(value, self.kernel.blocks[block], found)
+            for block, found in users.items()
+            if not self._reads_other_lanes[block]
+        ]
+
+
+def runs_idle_lanes(kernel: Kernel) -> bool:
+    """Helper lanes and whole-wave code compute where the IR's control flow says that nothing runs."""
+    return kernel.stage not in ("kernel", "cs") or any(each.name in _WIDER_MODES for each in kernel.instructions)
 
 
 def can_hide(value: Value) -> bool:

@@ -9,6 +9,7 @@ from typing import Final
 from kernelfit.v1 import advice_pb2, common_pb2, options_pb2
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.advice.waves import changes
+from kernelfit_service.advice.waves.crowding import runs_idle_lanes
 from kernelfit_service.advice.waves.recipes import Recipe
 from kernelfit_service.engines.occupancy import RegisterStep, register_steps, workgroups_per_unit
 from kernelfit_service.engines.occupancy.residency import vector_charge
@@ -95,8 +96,7 @@ def _lower_pressure(context: Context, step: RegisterStep | None) -> Iterator[Pro
     ):
         if recipe := Recipe(context, "settings", [setting]):
             yield attempt(recipe, aim)
-    # Graphics shaders run helper lanes, which these rewrites know nothing of.
-    if subject.kernel is None or subject.kernel.stage not in ("kernel", "cs") or "rewrites" in context.tried:
+    if subject.kernel is None or "rewrites" in context.tried or runs_idle_lanes(subject.kernel):
         return
     reshaping = [changes.SPLIT_VECTORS, changes.MOVE_TO_SCALARS, changes.HIDE_COUNTERS, changes.REMATERIALISE_ALL]
     for rewrites, settings in (
