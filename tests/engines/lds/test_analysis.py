@@ -107,6 +107,8 @@ def test_what_a_write_can_move_across(between, pairs):
     start = f"%first = getelementptr [2 x i32], {LOCAL} @lds, i32 %i\n%second = getelementptr i32, {LOCAL} @lds, i32 1"
     found = section(start, store("a", 0, base="%first"), between, store("b", 2, base="%first"), target="cypress")
     assert found.instructions - found.instructions_fused == pairs
+    if not pairs and "%same" not in between:
+        assert {miss.obstacle for miss in found.near_misses} & {pb.LDS_OBSTACLE_ORDERING, pb.LDS_OBSTACLE_MAY_ALIAS}
 
 
 def test_two_writes_to_one_address_never_pair():

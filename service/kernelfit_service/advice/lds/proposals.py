@@ -34,6 +34,9 @@ def propose(context: Context) -> Iterator[Proposal]:
     if findings.rules.vliw_slots:
         yield from _evergreen_pairs(findings)
         return
+    # Variables that LLVM has placed already can be neither aligned nor resized.
+    if "!absolute_symbol" in context.ir:
+        return
     groups = [
         _Change(body.addresses.kernel, plan, proved_alignment(plan.members))
         for body in findings.bodies

@@ -33,6 +33,7 @@ def find_near_misses(plans: list[Plan], rules: Rules, addresses: Addresses | Non
                 found += [_aliasing(plan, rules), _alignment(plan, rules, addresses), _negative_base(plan, rules)]
     if addresses is not None:
         found += _volatile(plans, rules)
+        found += _separated(plans, rules)
         found += _run_time_distances(plans, rules, addresses)
     return [miss for miss in found if miss is not None]
 
@@ -137,6 +138,25 @@ def _are_neighbours(first: Access, second: Access, rules: Rules) -> bool:
     alike = first.stream is second.stream and first.write == second.write and first.size == second.size
     together = first.block is second.block and second.index == first.index + 1
     return alike and together and rules.can_pair(first.size, second.offset - first.offset)
+
+
+def _separated(plans: list[Plan], rules: Rules) -> list[NearMiss]:
+    """Single accesses that would pair, but for what ends their segment."""
+    found: list[NearMiss] = []
+    waiting: dict[tuple[int, int, bool, int], Plan] = {}
+    for plan in plans:
+        access = plan.anchor
+        if plan.segment < 0 or len(plan.members) > 1 or not may_pair(access, rules):
+            continue
+        key = (access.block.index, access.stream.index, access.write, access.size)
+        other = waiting.pop(key, plan)
+        if other.segment != plan.segment and rules.can_pair(access.size, access.offset - other.anchor.offset):
+            reason = "a barrier, fence, atomic, volatile access or call lies between them"
+            change = "If the algorithm allows it, make both accesses on one side of that."
+            found.append(NearMiss([other.anchor, access], pb.LDS_OBSTACLE_ORDERING, reason, change))
+        else:
+            waiting[key] = plan
+    return found
 
 
 def _run_time_distances(plans: list[Plan], rules: Rules, addresses: Addresses) -> list[NearMiss]:
