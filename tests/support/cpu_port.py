@@ -37,7 +37,7 @@ _POINTERS = {"llvm.amdgcn.implicitarg.ptr": IMPLICIT_ARGUMENTS, "llvm.amdgcn.dis
 _BARRIERS = {"llvm.amdgcn.s.barrier", "llvm.amdgcn.s.barrier.wait", "llvm.r600.group.barrier", "_Z7barrierj"}
 _IGNORED = {"llvm.amdgcn.s.barrier.signal", "llvm.amdgcn.sched.barrier", "llvm.amdgcn.s.waitcnt"}
 
-_ACCESS = re.compile(r"^ +(?:\S+ = )?(load|store) (?:volatile )?(.*), ptr addrspace\(3\) (.*), align (\d+).*$", re.M)
+_ACCESS = re.compile(r"^ +(?:\S+ = )?(load|store) (?:volatile )?(.*?), ptr addrspace\(3\) (.*), align (\d+).*$", re.M)
 _LDS_VARIABLE = re.compile(r"^(@\S+) = .*addrspace\(3\) global (.*?)(?: undef| poison)?(?:, align (\d+).*)?$", re.M)
 _RUNTIME = f"""
 @cpu_state = external global [{WORDS} x i64]

@@ -44,7 +44,8 @@ def test_work_items_exchange_values_through_lds():
 
 
 def test_a_right_rewrite_passes():
-    assert_equivalent(MIRROR, MIRROR.replace("shl i32 %seen, 1", "add i32 %seen, %seen"))
+    unused = "load i32, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @tile, i32 4), align 4"
+    assert_equivalent(MIRROR, MIRROR.replace("shl i32 %seen, 1", f"add i32 %seen, %seen\n%unused = {unused}"))
 
 
 @pytest.mark.parametrize(

@@ -133,7 +133,7 @@ def test_a_vector_that_passes_through_scratch_gets_selects():
 
 
 def test_a_low_budget_is_raised_by_an_attribute():
-    ir = array_kernel(("[16 x float]", "float", ""), ("[8 x float]", "float", ""), attributes="")
+    ir = array_kernel(("[16 x float]", "float", ""), ("[12 x float]", "float", ""), attributes="")
     (item,) = advice_for(ir, SCRATCH, [propose]).advice.items
     assert "vgpr-ratio=1" in item.source_change
     assert item.after.resources.scratch_bytes_per_lane == 0
@@ -143,7 +143,9 @@ def test_call_frames_go_with_their_calls_unless_they_recur():
     def calling(innermost):
         functions = f"""
             define internal i32 @inner(i32 %x) noinline {{ %y = {innermost} ret i32 %y }}
-            define internal i32 @outer(i32 %x) noinline {{ %y = call i32 @inner(i32 %x) %z = add i32 %y, %x ret i32 %z }}"""
+            define internal i32 @outer(i32 %x) noinline {{
+              %y = call i32 @inner(i32 %x) %z = add i32 %y, %x ret i32 %z
+            }}"""
         return kernel_with("%v = call i32 @outer(i32 %d)\nstore i32 %v, ptr addrspace(1) %out", module=functions)
 
     advice = advice_for(calling("mul i32 %x, %x"), SCRATCH, [propose]).advice
@@ -152,7 +154,11 @@ def test_call_frames_go_with_their_calls_unless_they_recur():
 
 
 def test_advice_for_mali_is_unverified():
-    ir = array_kernel(("[8 x i32]", "i32", ""))
+    ir = kernel_with("""%a = alloca [90 x i32], addrspace(5)
+        %w = getelementptr inbounds i32, ptr addrspace(5) %a, i32 %u
+        store i32 %d, ptr addrspace(5) %w
+        %v = load i32, ptr addrspace(5) %a
+        store i32 %v, ptr addrspace(1) %out""")
     (report,) = analyze(ir, "mali-g76", detail=options_pb2.DETAIL_ADVISE, goal=SCRATCH)
     (item,) = (item for item in report.advice.items if item.topic == advice_pb2.ADVICE_TOPIC_ARRAYS)
     assert item.verification == advice_pb2.VERIFICATION_UNVERIFIED

@@ -111,11 +111,12 @@ def test_so_does_an_array_that_llvm_promotes_to_such_a_vector(count, home):
     assert [array.home for array in analyze_arrays(subject).arrays] == [home]
 
 
-def test_mali_keeps_only_constant_indices_in_registers():
-    fixed = kernel_with(f"""%a = alloca [50 x i32], addrspace(5)
+def test_mali_keeps_constant_indices_and_up_to_256_bytes_in_registers():
+    fixed = kernel_with(f"""%a = alloca [90 x i32], addrspace(5)
         store i32 %d, {PRIVATE} %a
         %v = load i32, {PRIVATE} %a
         store i32 %v, ptr addrspace(1) %out""")
-    for ir, promoted in ((fixed, 1), (array_kernel(("[4 x i32]", "i32", "")), 0)):
+    largest, too_large = (array_kernel((f"[{count} x i32]", "i32", "")) for count in (64, 65))
+    for ir, promoted in ((fixed, 1), (largest, 1), (too_large, 0)):
         subject = estimated_subject(ir, "mali-g76")
         assert len(promoted_arrays(subject.kernel, subject.target, subject.usage)) == promoted

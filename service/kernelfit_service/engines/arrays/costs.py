@@ -62,7 +62,10 @@ def register_cost(target: Target, words: int, longest_column: int, choices: list
     if isinstance(target, GcnTarget) and 0 < words <= TUPLE_SIZES[-1]:
         cost.tuple_registers = next(size for size in TUPLE_SIZES if size >= words)
     selected = [choice for choice in choices if not takes_relative_moves(target, longest_column, choice.uniform)]
-    cost.relative_moves = len(choices) - len(selected)
+    # On GCN, a column past the largest tuple takes a move in each of its tuples.
+    reach = TUPLE_SIZES[-1] if isinstance(target, GcnTarget) else max(words, 1)
+    moved = [choice for choice in choices if takes_relative_moves(target, longest_column, choice.uniform)]
+    cost.relative_moves = sum(-(-choice.among // reach) for choice in moved)
     cost.select_instructions = sum(choice.selects for choice in selected)
     cost.exact_select_instructions = sum(choice.selects for choice in choices)
     return cost

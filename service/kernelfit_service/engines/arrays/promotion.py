@@ -10,7 +10,6 @@ from kernelfit_service.engines.arrays.limits import (
     largest_promoted,
     largest_workgroup,
     lds_budget,
-    register_limit,
 )
 from kernelfit_service.engines.arrays.refusals import pinned_reason, register_refusal, suits_lds
 from kernelfit_service.engines.arrays.uses import Region, find_regions
@@ -18,8 +17,6 @@ from kernelfit_service.engines.occupancy import Usage
 from kernelfit_service.ir.model import Kernel, Variable
 from kernelfit_service.ir.operations import Op
 from kernelfit_service.targets import MaliTarget, Target
-
-__all__ = ["Verdict", "largest_workgroup", "predict_homes", "promoted_arrays", "register_limit"]
 
 # LLVM takes the busiest array first. Each use scores 1, and this much more for each loop around it.
 _LOOP_SCORE: Final = 4
@@ -50,20 +47,24 @@ def predict_homes(kernel: Kernel, target: Target, usage: Usage, real_lds_bytes: 
     for function in kernel.call_tree():
         regions = find_regions(function)
         if isinstance(target, MaliTarget):
-            verdicts += [_on_mali(region) for region in regions]
+            verdicts += [_on_mali(region, target) for region in regions]
         elif regions:
             verdicts += _on_llvm(regions, function, target, usage, real_lds_bytes)
     return verdicts
 
 
-def _on_mali(region: Region) -> Verdict:
-    reason = pinned_reason(region)
+def _on_mali(region: Region, target: Target) -> Verdict:
+    """Arm's compiler is closed, so this follows Mesa's."""
+    if pinned := pinned_reason(region):
+        return Verdict(region, pb.ARRAY_HOME_SCRATCH, pinned)
     is_indexed = any(each.op is Op.PHI or each.op is Op.SELECT or each.immediates for each in region.pointers)
-    if not reason and (is_indexed or not all(access.instruction.size for access in region.accesses)):
-        reason = "Mali cannot index registers, and it is indexed at run time"
-    if reason:
-        return Verdict(region, pb.ARRAY_HOME_SCRATCH, reason)
-    return Verdict(region, pb.ARRAY_HOME_REGISTERS, "every index is constant, so it splits into scalars")
+    if not is_indexed and all(access.instruction.size for access in region.accesses):
+        return Verdict(region, pb.ARRAY_HOME_REGISTERS, "every index is constant, so it splits into scalars")
+    most = 4 * largest_promoted(region.function, target)
+    rule = f"Mesa's compiler keeps up to {most} bytes with run-time indices in registers"
+    if region.size <= most:
+        return Verdict(region, pb.ARRAY_HOME_REGISTERS, f"{rule}, as selects or branches; Arm's may use the stack")
+    return Verdict(region, pb.ARRAY_HOME_SCRATCH, f"{rule}, and it has {region.size:,}")
 
 
 def _on_llvm(regions: list[Region], function: Kernel, target: Target, usage: Usage, lds: int | None) -> list[Verdict]:

@@ -10,7 +10,7 @@ from kernelfit_service.engines.allocator.lowering.traits import Traits
 from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR, Order
 from kernelfit_service.engines.allocator.register_file import ANYWHERE, EVEN
 from kernelfit_service.engines.allocator.scheduling import Latencies
-from kernelfit_service.engines.arrays.limits import _number, _waves, register_limit
+from kernelfit_service.engines.arrays.limits import attribute_number, register_limit, waves_range
 from kernelfit_service.engines.occupancy import Usage
 from kernelfit_service.targets import GcnTarget
 
@@ -40,7 +40,7 @@ class GcnCompiler(Compiler):
         self.facts = facts
         self.unified = target.unified_vector_file
         limit = register_limit(kernel, target, usage)
-        limit = min(limit, _number(kernel.attributes.get("amdgpu-num-vgpr", ""), 0) * (1 + self.unified) or limit)
+        limit = min(limit, attribute_number(kernel.attributes.get("amdgpu-num-vgpr", ""), 0) * (1 + self.unified) or limit)
         # From gfx90a on, matrix instructions can do without AGPRs. A kernel that may use them gives them half.
         declined = self.unified and kernel.attributes.get("amdgpu-agpr-alloc", "").partition(",")[0] == "0"
         accumulators = target.max_accumulation_registers > 0 and not declined and facts.multiplies_matrices()
@@ -59,7 +59,7 @@ class GcnCompiler(Compiler):
             return min(vector, limit), min(scalar - self.scalar_extras, target.addressable_scalar_registers)
 
         # Vector and numbered scalar registers at each count of waves, from the most that LLVM aims for down to one.
-        fewest_waves, waves = _waves(kernel, target, usage)
+        fewest_waves, waves = waves_range(kernel, target, usage)
         self.steps = list(dict.fromkeys([registers_at(count) for count in range(waves, 0, -1)]))
         self.memory_bound_registers = registers_at(_MEMORY_BOUND_WAVES)[0]
         self.scalar_limit = registers_at(fewest_waves)[1] - _RESERVED_SGPRS
