@@ -32,7 +32,7 @@ def test_generated_kernels_keep_their_meaning(move):
         original = generated(12 * list(Move).index(move) + seed)
         rewritten = moved(original, move)
         assert_equivalent(original, rewritten, **LAUNCH)
-        emptied += "%array" in original and "%array" not in rewritten
+        emptied += "%array0 = " in original and "%array0 = " not in rewritten
     assert emptied >= 9
 
 

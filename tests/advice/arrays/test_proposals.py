@@ -132,6 +132,34 @@ def test_a_vector_that_passes_through_scratch_gets_selects():
     assert_equivalent(ir, outcome.rewritten, groups=(1,))
 
 
+def test_a_free_gain_is_followed_by_the_trade_that_remains():
+    ir = kernel_with("""%0 = alloca [400 x i32], addrspace(5)
+        %1 = alloca [49 x i32], addrspace(5)
+        %own = getelementptr i32, ptr addrspace(1) %out, i32 %d
+        call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) %1, ptr addrspace(1) %own, i32 196, i1 false)
+        store i32 %u, ptr addrspace(5) %0
+        %r = getelementptr inbounds i32, ptr addrspace(5) %1, i32 %d
+        %v = load i32, ptr addrspace(5) %r
+        store volatile i32 %v, ptr addrspace(1) %out""")
+    applied, declined = advice_for(ir, options_pb2.GOAL_BALANCED, [propose]).advice.items
+    assert (applied.decision, declined.decision) == (advice_pb2.DECISION_APPLIED, advice_pb2.DECISION_DECLINED)
+    # The second array is still known by the number that it has in the input.
+    assert ("%0" in applied.summary, "%1" in declined.summary) == (True, True)
+
+
+@pytest.mark.needs("clang-22")
+def test_the_budget_is_verified_through_opencl_source():
+    source = """kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void k(global int *data, int n) {
+        int table[32];
+        global int *own = data + 32 * __builtin_amdgcn_workitem_id_x();
+        for (int i = 0; i < n; i++) table[i] = own[i] + i;
+        own[0] = table[own[1]];
+    }"""
+    (report,) = analyze(source, "gfx900", detail=options_pb2.DETAIL_ADVISE, goal=SCRATCH)
+    assert report.advice.items[0].verification == advice_pb2.VERIFICATION_SOURCE
+    assert report.advice.after.resources.scratch_bytes_per_lane == 0
+
+
 def test_a_low_budget_is_raised_by_an_attribute():
     ir = array_kernel(("[16 x float]", "float", ""), ("[12 x float]", "float", ""), attributes="")
     (item,) = advice_for(ir, SCRATCH, [propose]).advice.items

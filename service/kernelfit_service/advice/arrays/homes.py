@@ -152,9 +152,9 @@ class _Memory:
 
 
 class Scratch(_Memory):
-    def __init__(self, entry: Code, column: Column) -> None:
+    def __init__(self, entry: Code, column: Column, symbol: str) -> None:
         super().__init__(column)
-        self._slot = entry.editor.fresh("column")
+        self._slot = symbol
         entry.do(f"{self._slot} = alloca [{self.count} x i32], align 4, addrspace(5)")
 
     def mark(self, code: Code, hint: str) -> None:

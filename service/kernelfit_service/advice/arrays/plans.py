@@ -10,7 +10,7 @@ from kernelfit.v1 import arrays_pb2, common_pb2
 from kernelfit_service.advice.arrays.code import Code
 from kernelfit_service.advice.arrays.homes import Home, Lds, Registers, Scratch
 from kernelfit_service.advice.arrays.move import MovedRegion, move_regions
-from kernelfit_service.advice.arrays.prepare import write_out_loops
+from kernelfit_service.advice.arrays.prepare import keep_names, lasting_name, write_out_loops
 from kernelfit_service.advice.arrays.vectors import expand_indices
 from kernelfit_service.advice.arrays.work_item import can_number_work_items, work_item_number
 from kernelfit_service.advice.editor import Editor
@@ -128,6 +128,7 @@ def carry_out(planner: Planner, strategy: Strategy, simplify: Simplify) -> str:
     plan = strategy(planner)
     if any(reach.is_loop for array in plan.moves for reach in array.layout.reaches):
         editor = Editor(planner.ir, planner.survey.kernel)
+        keep_names(editor, planner.survey.arrays, planner.survey.kernel)
         write_out_loops(editor, [array.layout for array in planner.candidates])
         planner = replanned(planner, simplify(editor.render()))
         plan = strategy(planner)
@@ -136,21 +137,22 @@ def carry_out(planner: Planner, strategy: Strategy, simplify: Simplify) -> str:
     entry = Code(editor)
     work_item = work_item_number(entry, planner.ir, kernel) if Move.LDS in plan.moves.values() else ""
     regions = [
-        MovedRegion(editor, array.layout, partial(_house, entry, planner.room, move, work_item))
+        MovedRegion(editor, array.layout, partial(_house, entry, planner.room, array, move, work_item))
         for array, move in plan.moves.items()
     ]
     move_regions(editor, kernel, regions)
+    keep_names(editor, [array for array in planner.survey.arrays if array not in plan.moves], kernel)
     for vector in plan.vectors:
         expand_indices(editor, vector)
     editor.insert_at_entry(*entry.lines)
     return simplify(editor.render())
 
 
-def _house(entry: Code, room: Room, move: Move, work_item: str, column: Column) -> Home:
+def _house(entry: Code, room: Room, array: MemoryArray, move: Move, work_item: str, column: Column) -> Home:
     if move is Move.LDS:
         return Lds(entry, column, room.copies, work_item)
     if move is Move.SHRINK and len(column.live) > 1:
-        return Scratch(entry, column)
+        return Scratch(entry, column, lasting_name(entry.editor, array.region.variables[0]))
     return Registers(entry, column, move is Move.REGISTERS and _suits_tuples(room.target, column))
 
 

@@ -10,8 +10,8 @@ from kernelfit_service.advice.arrays.move import repeated_byte
 from kernelfit_service.advice.editor import Editor
 from kernelfit_service.engines.arrays.layout import WORD, Layout
 from kernelfit_service.engines.arrays.offsets import integer_steps
-from kernelfit_service.engines.arrays.survey import Survey
-from kernelfit_service.ir.model import Instruction, Kernel
+from kernelfit_service.engines.arrays.survey import MemoryArray, Survey
+from kernelfit_service.ir.model import Instruction, Kernel, Variable
 from kernelfit_service.ir.operations import Op
 from kernelfit_service.ir.types import Space
 
@@ -57,6 +57,26 @@ def inline(editor: Editor, kernel: Kernel, callees: list[Kernel]) -> None:
         editor.remove_attribute("optnone", callee)
         editor.remove_attribute("noinline", callee)
         editor.set_attribute("alwaysinline", function=callee)
+
+
+def lasting_name(editor: Editor, variable: Variable) -> str:
+    """A new symbol that reports will still show under the variable's name."""
+    stem = variable.name.partition(".")[0]
+    if not (stem.isascii() and stem.replace("_", "").isalnum()):
+        stem = "array"
+    return '%"' + stem + editor.fresh("part", ".") + '"'
+
+
+def keep_names(editor: Editor, arrays: list[MemoryArray], kernel: Kernel) -> None:
+    """A variable that is known only by its number would lose it when LLVM numbers the changed kernel anew."""
+    for pointer in (
+        pointer for array in arrays if array.region.function is kernel for pointer in array.region.pointers
+    ):
+        variable = kernel.values[pointer.result].variable
+        if variable is not None and variable.name.isdigit():
+            name = lasting_name(editor, variable)
+            editor.replace(pointer, f"  {name} = {editor.expression(pointer)}")
+            editor.replace_uses(variable.symbol, name)
 
 
 def write_out_loops(editor: Editor, layouts: list[Layout]) -> None:

@@ -8,7 +8,7 @@ from typing import Final
 from kernelfit.v1 import advice_pb2
 from kernelfit_service.advice.arrays import wording
 from kernelfit_service.advice.arrays.plans import Move, Plan, Planner, Simplify, Strategy, carry_out, replanned
-from kernelfit_service.advice.arrays.prepare import callees_to_inline, hides_arrays_in_calls, inline
+from kernelfit_service.advice.arrays.prepare import callees_to_inline, hides_arrays_in_calls, inline, keep_names
 from kernelfit_service.advice.editor import Editor
 from kernelfit_service.advice.proposal import Context, Proposal
 from kernelfit_service.engines.arrays import analyze_arrays
@@ -55,8 +55,8 @@ def propose(context: Context) -> Iterator[Proposal]:
 
 
 def _group(planner: Planner) -> str:
-    """A move is worth trying again once an earlier change has stopped some address from escaping."""
-    return f"arrays beside {sum(bool(array.region.escapes) for array in planner.survey.arrays)} that escape"
+    """After one gain, another round finds what it has made movable, and shows the trades that remain."""
+    return f"arrays in {planner.survey.subject.resources.scratch_bytes_per_lane} bytes"
 
 
 def _larger_budget(context: Context, planner: Planner) -> Iterator[Proposal]:
@@ -157,6 +157,7 @@ def _once(planner: Planner, simplify: Simplify, edit: Callable[[Editor], None]) 
     def prepared() -> Planner:
         editor = Editor(planner.ir, planner.survey.kernel)
         edit(editor)
+        keep_names(editor, planner.survey.arrays, planner.survey.kernel)
         return replanned(planner, simplify(editor.render()))
 
     return prepared

@@ -19,6 +19,7 @@ _VERBS = {
 
 
 def listed(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
     shown = names if len(names) <= _MOST_NAMES else [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
     return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 

@@ -144,7 +144,7 @@ class Survey:
 def _source_name(variable: Variable) -> str:
     """Passes add suffixes after a dot: `best.i.sroa.5`."""
     name = variable.name.partition(".")[0]
-    return name if name and not name.isdigit() else variable.symbol
+    return f"%{name}" if name.isdigit() else name or variable.symbol
 
 
 def _identity(array: VectorArray) -> tuple[str, Location | None]:
