@@ -1,3 +1,6 @@
+import subprocess
+
+import llvmlite.binding as llvm
 import pytest
 
 from kernelfit_service.errors import InputError
@@ -170,3 +173,23 @@ def test_a_switch_and_an_unreachable_block():
 def test_an_instruction_that_no_gpu_runs_is_named():
     with pytest.raises(InputError, match="'va_arg'"):
         read_line("%x = va_arg ptr %flat, i32")
+
+
+def test_an_address_in_a_vtable():
+    _, _, (address,) = read_line(
+        "load i8, ptr addrspace(3) getelementptr inrange(-4, 8) (i8, ptr addrspace(3) @tile, i32 4)"
+    )
+    assert (address.offset, address.text) == (4, "getelementptr (i8, ptr addrspace(3) @tile, i32 4)")
+
+
+@pytest.mark.needs("llvm-stress-22")
+@pytest.mark.parametrize("seed", range(8))
+def test_random_code_has_the_types_that_llvm_gives_it(seed):
+    command = ["llvm-stress-22", "-size=200", f"-seed={seed}"]
+    source = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    source = source.replace("define void", "define spir_kernel void")
+    (function,) = llvm.parse_assembly(source).functions
+    expected = {f"%{i.name}": str(i.type) for block in function.blocks for i in block.instructions if i.name}
+    kernel = read_kernel(source, "spir64")
+    assert len(expected) > 100
+    assert {value.text: value.type.text for value in kernel.values if value.instruction} == expected

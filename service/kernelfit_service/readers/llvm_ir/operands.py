@@ -149,7 +149,9 @@ class Operands:
         start = words.at - 1
         while not words.accept("("):
             if words.take() == "inrange":
-                words.skip_parentheses()
+                # Only a promise about a vtable, and not needed to spell the address.
+                words.at -= 1
+                del words.words[words.at : words.at + 5]
         offset = 0
         if word == "getelementptr":
             address = self.address(words)
