@@ -33,7 +33,10 @@ class Allocation:
     def _allocate(self, bank: int, budget: int, compiler: Compiler) -> int:
         if not self.program.has_bank[bank]:
             return 0
-        self.banks[bank] = self.scheduled.allocate(bank, budget, NATURAL if bank == SCALAR else compiler.alignment)
+        room = compiler.usable(budget) if bank == VECTOR else budget
+        self.banks[bank] = self.scheduled.allocate(bank, room, NATURAL if bank == SCALAR else compiler.alignment)
+        if self.banks[bank].spills is not None:
+            return budget
         return min(compiler.packed(bank, self.banks[bank].registers), budget)
 
 

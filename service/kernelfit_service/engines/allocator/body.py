@@ -47,6 +47,7 @@ class Scheduled:
         self._spills: dict[tuple[int, int], Spills] = {}
         # Allocations that never reached their budget, and so hold for any that is above them.
         self._unconstrained: dict[tuple[int, Alignment], BankAllocation] = {}
+        self._constrained: dict[tuple[int, int, Alignment], BankAllocation] = {}
 
     def peak(self, bank: int) -> int:
         return peak_of(self.orders, bank)
@@ -68,6 +69,8 @@ class Scheduled:
         roomy = self._unconstrained.get((bank, alignment))
         if roomy is not None and roomy.registers < budget:
             return roomy
+        if (bank, budget, alignment) in self._constrained:
+            return self._constrained[bank, budget, alignment]
         room = budget
         while True:
             spills = self.spills(bank, room)
@@ -80,6 +83,8 @@ class Scheduled:
         allocation = BankAllocation(assignment, spills)
         if spills is None and allocation.registers < budget:
             self._unconstrained[bank, alignment] = allocation
+        else:
+            self._constrained[bank, budget, alignment] = allocation
         return allocation
 
 

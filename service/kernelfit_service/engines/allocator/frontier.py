@@ -123,18 +123,15 @@ class _Pricing:
         return -(-self.demand // self.units)
 
     def _real_demand(self, higher: list[RegisterStep]) -> int:
-        """The fewest units that need no spills, as far as the real figures allow the model's answer."""
+        """The fewest units that need no spills, as far as the report's figures allow the model's answer."""
         resources = self.resources
-        if is_estimate(self.subject):
-            return self.least if resources.vector_spills else min(self.least, self.used)
-        parked = max(resources.accumulation_registers - self.accumulators, 0) if not self.accumulators else 0
+        least = self.plan.compiler.packed(VECTOR, self.least)
+        held = self.used + (0 if self.accumulators else resources.accumulation_registers)
         if resources.vector_spills:
-            return max(self.least, self.used + parked + 1)
-        # The compiler tried for the next step, if VGPRs keep it from there, and did not find it free.
-        missed = [
-            step.vector_registers * self.units for step in higher if step.vector_registers * self.units < self.used
-        ]
-        return min(max(self.least, max(missed, default=0) + 1), self.used + parked)
+            return max(least, held + 1)
+        # The compiler tried for the next step, if vector registers keep it from there, and did not find it free.
+        missed = [step.vector_registers * self.units for step in higher if step.vector_registers * self.units < held]
+        return min(max(least, max(missed, default=0) + 1), held)
 
     def _cost_at_chosen(self) -> _Cost | None:
         if not self.resources.vector_spills:
@@ -201,7 +198,7 @@ class _Pricing:
             for scheduled in self.schedules:
                 scalar = scheduled.spills(SCALAR, self._scalar_room(scalar_budget)) if scalar_excess else None
                 cost.scalar += spilled_registers(scalar)
-                room = self._in_model(vector - lane_registers(scalar, compiler.wave_size))
+                room = _in_model(vector - lane_registers(scalar, compiler.wave_size), self.demand, self.least)
                 spills = [scheduled.spills(VECTOR, room), scheduled.spills(ACCUMULATION, accumulators)]
                 cost.slots.append(max(slot_count(spills[0]) - parking, 0) + slot_count(spills[1]))
                 if cost.slots[-1] or not parking:
@@ -209,17 +206,20 @@ class _Pricing:
                     cost.add(spills[1])
         except OverBudgetError:
             return None
+        cost.scalar = max(cost.scalar, scalar_excess)
         return cost
 
     def _agprs(self) -> int:
         return self.subject.target.max_accumulation_registers if isinstance(self.subject.target, GcnTarget) else 0
 
     def _scalar_room(self, scalar_budget: int) -> int:
-        """The budget less what is not for values, and never so little that a model above the real count decides."""
-        room = self.plan.compiler.scalar_room(scalar_budget)
-        real = self.plan.compiler.scalar_room(self.resources.scalar_registers)
-        return room + max(self.least_scalar - real, 0)
+        compiler = self.plan.compiler
+        real = compiler.scalar_room(self.resources.scalar_registers)
+        return _in_model(compiler.scalar_room(scalar_budget), real, self.least_scalar)
 
-    def _in_model(self, units: int) -> int:
-        """The budget that stands to the model's demand as `units` does to the real one."""
-        return self.least if units >= self.demand else min(round(units * self.least / self.demand), self.least - 1)
+
+def _in_model(budget: int, real_demand: int, model_demand: int) -> int:
+    """The budget that stands to the model's demand as `budget` does to the real one."""
+    if budget >= real_demand:
+        return model_demand
+    return max(min(round(budget * model_demand / real_demand), model_demand - 1), 0)

@@ -85,8 +85,8 @@ class Operation:
         self.growth = 0
 
     def room(self, budget: int) -> int:
-        """Its temporaries under a budget. A callee is held to the same budget, and spills for itself."""
-        return min(self.temporaries, max(budget - len(self.reads), 0)) if self.kind == CALL else self.temporaries
+        """Its temporaries under a budget. A callee or an expansion that has too few spills for itself."""
+        return min(self.temporaries, max(budget - len(self.reads), 0))
 
 
 @final

@@ -38,6 +38,10 @@ class Compiler:
         """The units that it takes where this allocator takes `assigned`."""
         return assigned
 
+    def usable(self, budget: int) -> int:
+        """The vector units that this allocator may take where the compiler has `budget`."""
+        return budget
+
     def scalar_room(self, total: int) -> int:
         """The SGPRs that values may take out of `total`."""
         return total - self.scalar_extras

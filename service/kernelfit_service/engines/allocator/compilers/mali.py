@@ -24,6 +24,10 @@ _MIDGARD_SLOTS: Final = 24
 _UNIFORM_WORDS: Final = 128
 # Midgard spills to keep a step while that adds less than this share of operations. Arm does not publish its rule.
 _TOLERATED_SPILL_SHARE: Final = 0.1
+# Mesa leaves SSA by copying every phi, and colours without coalescing or moving values: one more register for each so
+# many. The IDs also arrive in fixed registers, which count although most are soon copied.
+_SLACK: Final = 6
+_PRELOADED: Final = 2
 _THREAD_LIMIT_HINTS: Final = (64, 128, 256)
 
 
@@ -48,7 +52,7 @@ class MaliCompiler(Compiler):
             self.alignment = NATURAL
             self.policy = "On Midgard the compiler spills to keep threads while that adds few operations."
         else:
-            self.policy = f"From Bifrost on the compiler takes {self.steps[-1]} registers before it spills."
+            self.policy = f"From Bifrost on the compiler goes to {self.steps[-1]} registers before it spills."
         if traits is _VALHALL:
             self.alignment = EVEN
         if controls is not None and controls.HasField("thread_limit_hint"):
@@ -57,14 +61,23 @@ class MaliCompiler(Compiler):
             self._force(controls.register_allocation)
 
     def vector_budget(self, scheduled: Scheduled) -> int:
-        """The first step that needs no spills or, on Midgard, few."""
+        """On Midgard, the first step that needs few spills. Where no step that it may take can hold one instruction's
+        operands, the next: the kernel then cannot launch at its declared size."""
+        if not self.midgard:
+            return self.vector_limit
         blocks = scheduled.program.kernel.blocks
         work = sum([blocks[index].weight * len(order.operations) for index, order in enumerate(scheduled.orders)], 0.0)
-        for registers in self.steps[:-1]:
-            budget = registers * self.units_per_register
-            if self.midgard and _spill_weight(scheduled, budget) <= _TOLERATED_SPILL_SHARE * work:
-                return budget
+        for registers in self.target.register_steps:
+            weight = _spill_weight(scheduled, registers * COMPONENTS) if registers >= self.steps[0] else None
+            if weight is not None and (registers >= self.steps[-1] or weight <= _TOLERATED_SPILL_SHARE * work):
+                return registers * COMPONENTS
         return self.vector_limit
+
+    def packed(self, bank: int, assigned: int) -> int:
+        return assigned if self.midgard else assigned + assigned // _SLACK + _PRELOADED
+
+    def usable(self, budget: int) -> int:
+        return max([units for units in range(budget + 1) if self.packed(VECTOR, units) <= budget])
 
     def uniform_registers(self, words: int, work_registers: int) -> int:
         """What does not fit is loaded from memory."""
@@ -102,9 +115,9 @@ class MaliCompiler(Compiler):
         self.notes.append(f"-fregister-allocation={registers} overrides the compiler's choice of registers.")
 
 
-def _spill_weight(scheduled: Scheduled, budget: int) -> float:
+def _spill_weight(scheduled: Scheduled, budget: int) -> float | None:
     try:
-        spills = scheduled.spills(VECTOR, budget)
+        spills = scheduled.allocate(VECTOR, budget, NATURAL).spills
     except OverBudgetError:
-        return float("inf")
+        return None
     return 0.0 if spills is None else spills.weight

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from kernelfit_service.engines.allocator.lowering.builder import SIGN, SUM, Builder
+from kernelfit_service.engines.allocator.lowering.builder import SIGN, SUM, Builder, distinct
 from kernelfit_service.engines.allocator.machine import (
     ALU,
     CONSTANT,
@@ -18,9 +18,12 @@ from kernelfit_service.ir.model import Instruction
 from kernelfit_service.ir.operations import APPROXIMATE, Op
 from kernelfit_service.ir.types import Type, TypeKind
 
+_REGISTER_BITS: Final = 128
 # Registers that an expansion holds beside its operands, for each 32 bits of width.
 _FLOAT_DIVISION: Final = 4  # the scaled operands, the reciprocal and the running error
 _INTEGER_DIVISION: Final = 3  # the reciprocal, the quotient and the remainder
+_WIDE_DIVISION: Final = 5  # the same in 64 bits, with the partial products
+_LONG_DIVISION: Final = 11  # Mesa divides 64-bit integers bit by bit, unrolled
 
 
 def lower_arithmetic(builder: Builder, source: Instruction) -> list[Temp]:
@@ -30,7 +33,7 @@ def lower_arithmetic(builder: Builder, source: Instruction) -> list[Temp]:
         return _word(builder, source, type)
     if type.scalar.kind is TypeKind.INTEGER and type.scalar.bits > 32 and not _is_bitwise(op):
         return _wide_integers(builder, source, type)
-    if _is_bitwise(op):
+    if _is_bitwise(op) and not builder.traits.vector_alu:
         return _bitwise(builder, source, type)
     return lanewise(builder, source, _needs_vector_unit(builder, source, type), _temporaries(builder, source))
 
@@ -76,7 +79,10 @@ def _temporaries(builder: Builder, source: Instruction) -> int:
     if op is Op.FDIV or op is Op.FREM:
         return 1 if source.flags & APPROXIMATE or not builder.scalar_unit else _FLOAT_DIVISION
     if op is Op.SDIV or op is Op.UDIV or op is Op.SREM or op is Op.UREM:
-        return 1 if builder.values[source.operands[1]].integer is not None else _INTEGER_DIVISION
+        if builder.values[source.operands[1]].integer is not None:
+            return 1
+        wide = builder.values[source.result].type.scalar.bits > 32
+        return _INTEGER_DIVISION if not wide else _WIDE_DIVISION if builder.scalar_unit else _LONG_DIVISION
     return 0
 
 
@@ -101,6 +107,8 @@ def lanewise(builder: Builder, source: Instruction, vector_unit: bool, temporari
     width = builder.lane_dwords(type) if type.kind is TypeKind.VECTOR else builder.dwords(type)
     lanes = type.count if type.kind is TypeKind.VECTOR else 1
     step = 1 if width else 32 // type.scalar.bits
+    if builder.traits.vector_alu and lanes > 1:
+        return _whole_registers(builder, source, type, temporaries)
     is_mask = type.scalar.bits == 1 and builder.scalar_unit
     result: list[Temp] = []
     for first in range(0, lanes, step):
@@ -121,6 +129,25 @@ def lanewise(builder: Builder, source: Instruction, vector_unit: bool, temporari
         elif bank == VECTOR and type.scalar.kind is TypeKind.FLOAT and source.op is not Op.SELECT:
             operation.kind = DOUBLE_ALU if width == 2 else FUSED_ALU if is_fused(source) else ALU
         result.extend(operation.writes)
+    return result
+
+
+def _whole_registers(builder: Builder, source: Instruction, type: Type, temporaries: int) -> list[Temp]:
+    """Each operand is swizzled out of one four-component register."""
+    widest = max([builder.values[value].type.scalar.bits for value in (source.result, *source.operands)])
+    step = max(_REGISTER_BITS // max(widest, 32 if widest == 1 else 8), 1)
+    width = builder.lane_dwords(type)
+    result: list[Temp] = []
+    for first in range(0, type.count, step):
+        lanes = range(first, min(first + step, type.count))
+        operands = [
+            distinct([temp for index in lanes for temp in lane(builder, operand, index)]) for operand in source.operands
+        ]
+        count = len(lanes) * width or -(-lanes.stop * type.scalar.bits // 32) - len(result)
+        if count:
+            operation = builder.emit_with_tuples(source, [], operands, VECTOR, count)
+            operation.temporaries = temporaries
+            result.extend(operation.writes)
     return result
 
 

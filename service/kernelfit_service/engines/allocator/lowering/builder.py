@@ -133,6 +133,17 @@ class Builder:
             gathered.append(part)
         return gathered
 
+    def fold(self, source: Instruction, reads: list[Temp], most: int) -> list[Temp]:
+        """At most `most` temps that stand for all of `reads`, which a chain of operations takes in a few at a time."""
+        reads = distinct(reads)
+        if len(reads) <= most:
+            return reads
+        carried = NO_TEMPS
+        for first in range(0, len(reads), _SHORT):
+            some = carried + reads[first : first + _SHORT]
+            carried = self.emit(source, some, self.bank_of(source, some)).writes
+        return carried
+
     def copy(self, source: Instruction, temp: Temp, bank: int) -> Temp:
         return self.emit(source, [temp], bank).writes[0]
 

@@ -42,24 +42,25 @@ def _mark_needed(program: Program, keeps_vector_phis: bool) -> None:
                 operation.needed = True
                 pending.append(operation)
     _mark_operands(pending)
-    if keeps_vector_phis:
+    for loop in program.kernel.loops if keeps_vector_phis else []:
         # LLVM splits vectors too late to see that one lane of a loop's phi feeds only itself.
-        for loop in program.kernel.loops:
-            phis = program.blocks[loop.header].phis
-            needed = {phi.source for phi in phis if phi.needed}
-            for phi in phis:
-                if phi.source in needed and not phi.needed:
-                    phi.needed = True
-                    pending.append(phi)
-        _mark_operands(pending)
+        phis = program.blocks[loop.header].phis
+        needed = {phi.source for phi in phis if phi.needed}
+        for phi in phis:
+            if phi.source in needed and not phi.needed:
+                reached = _mark_operands([phi])
+                for operation in reached[1:] if not phi.needed else []:
+                    operation.needed = False
 
 
-def _mark_operands(pending: list[Operation]) -> None:
-    while pending:
-        for temp in pending.pop().reads:
+def _mark_operands(operations: list[Operation]) -> list[Operation]:
+    """Extends the list with all that it newly needs."""
+    for operation in operations:
+        for temp in operation.reads:
             if temp is not CONSTANT and not temp.producer.needed:
                 temp.producer.needed = True
-                pending.append(temp.producer)
+                operations.append(temp.producer)
+    return operations
 
 
 @final

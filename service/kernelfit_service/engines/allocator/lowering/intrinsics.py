@@ -39,6 +39,8 @@ _TEMPORARIES: Final[dict[str, int]] = {
     **dict.fromkeys(("pow", "powr", "pown", "rootn", "erfc", "lgamma", "tgamma", "remainder"), _EXTENDED_POLYNOMIAL),
     **dict.fromkeys(("sin", "cos", "tan", "sincos"), _LARGE_ANGLE),
 }
+# Further arguments go on the stack.
+_MOST_ARGUMENTS: Final = 31
 _SCALAR_INTEGER: Final = frozenset(("smin", "smax", "umin", "umax", "abs", "ctlz", "cttz", "ctpop", "bitreverse"))
 _SCALAR_FLOAT: Final = frozenset(("fma", "fmuladd", "minnum", "maxnum", "floor", "ceil", "trunc", "rint"))
 _MATRIX: Final = ("amdgcn.mfma", "amdgcn.smfmac", "amdgcn.wmma", "amdgcn.swmmac")
@@ -155,7 +157,9 @@ def _classify(memory: Memory, source: Instruction, operation: Operation, matrix:
 def lower_call(builder: Builder, memory: Memory, source: Instruction, callee_registers: int) -> list[Temp]:
     """Arguments and results pass in vector registers. What lives across the call stays clear of the callee's."""
     count = builder.dwords(builder.values[source.result].type) if source.result >= 0 else 0
-    operation = builder.emit(source, builder.all_parts(source.operands), VECTOR, count)
+    operation = builder.emit(
+        source, builder.fold(source, builder.all_parts(source.operands), _MOST_ARGUMENTS), VECTOR, count
+    )
     operation.kind = CALL
     operation.temporaries = max(callee_registers - len([t for t in operation.reads if t.bank == VECTOR]), 0)
     memory.order(operation, ALL_SPACES, True)

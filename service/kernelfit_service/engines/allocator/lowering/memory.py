@@ -3,8 +3,9 @@
 from typing import Final, final
 
 from kernelfit_service.engines.allocator.lowering.addresses import Address, Addresses
-from kernelfit_service.engines.allocator.lowering.builder import Builder, distinct
+from kernelfit_service.engines.allocator.lowering.builder import Builder
 from kernelfit_service.engines.allocator.lowering.merging import Access, AccessGroups
+from kernelfit_service.engines.allocator.lowering.vectors import MOST_INDEXED
 from kernelfit_service.engines.allocator.machine import (
     ALL_SPACES,
     ARRAY,
@@ -70,7 +71,7 @@ class Memory:
         count = builder.dwords(builder.values[source.result].type)
         address = self.addresses.of(source.operands[0])
         if address.root in self._elements:
-            return self._in_registers(source, address, NO_TEMPS, count)
+            return [self._in_registers(source, address, first, CONSTANT, 1)[0] for first in range(count)]
         if source.space is Space.CONSTANT and not builder.scalar_unit and address.base[0] is CONSTANT:
             return [CONSTANT] * count
         constant = self._never_changes(source, address)
@@ -88,7 +89,9 @@ class Memory:
         data = self.builder.parts(source.operands[1])
         address = self.addresses.of(source.operands[0])
         if address.root in self._elements:
-            return self._in_registers(source, address, data, 0)
+            for first, temp in enumerate(data):
+                self._in_registers(source, address, first, temp, 0)
+            return NO_TEMPS
         for first in range(0, len(data), _VECTOR_WIDTH):
             self._access(source, address, 4 * first, data[first : first + _VECTOR_WIDTH], 0, False)
         return NO_TEMPS
@@ -112,7 +115,7 @@ class Memory:
         for operand in source.operands:
             address = self.addresses.of(operand)
             reads.extend(address.base + self._elements.get(address.root, NO_TEMPS))
-        operation = self.builder.emit(source, reads, VECTOR, 0)
+        operation = self.builder.emit(source, self.builder.fold(source, reads, MOST_INDEXED), VECTOR, 0)
         if source.op is Op.COPY_MEMORY or source.op is Op.SET_MEMORY:
             operation.temporaries = min(source.size // 4, _COPY_WIDTH) if source.op is Op.COPY_MEMORY else 0
             operation.temporaries = max(operation.temporaries, _VECTOR_WIDTH)
@@ -163,12 +166,18 @@ class Memory:
             self.order(operation, spaces_of(source.space), not plain or source.op is Op.STORE)
         return operation
 
-    def _in_registers(self, source: Instruction, address: Address, data: list[Temp], count: int) -> list[Temp]:
+    def _in_registers(self, source: Instruction, address: Address, skip: int, data: Temp, count: int) -> list[Temp]:
+        """Reads or writes one word of an array."""
         elements = self._elements[address.root]
         if address.base[0] is CONSTANT:
-            first = max(address.offset, 0) // 4
-            elements = elements[first : first + max(count, len(data))]
-        operation = self.builder.emit(source, distinct(elements + address.base + data), VECTOR, count)
+            first = max(address.offset, 0) // 4 + skip
+            elements = elements[first : first + 1]
+        operation = self.builder.emit(
+            source, self.builder.fold(source, elements, MOST_INDEXED) + address.base + [data], VECTOR, count
+        )
+        if not count and address.base[0] is not CONSTANT and not self.builder.traits.moves_code:
+            # Mesa stores through a tree of branches, whose phis give every element a second register.
+            operation.temporaries = len(elements)
         self.order(operation, PRIVATE_SPACE, not count)
         return operation.writes
 

@@ -1,11 +1,16 @@
 """Moves between vectors and aggregates. With constant indices and whole registers they only rename temps."""
 
+from typing import Final
+
 from kernelfit_service.engines.allocator.lowering.arithmetic import lane
 from kernelfit_service.engines.allocator.lowering.builder import Builder
 from kernelfit_service.engines.allocator.machine import CONSTANT, Temp
 from kernelfit_service.engines.arrays.vectors import TUPLE_SIZES
 from kernelfit_service.ir.model import Instruction
 from kernelfit_service.ir.types import Type, TypeKind
+
+# A run-time choice among more registers than this is made a few at a time.
+MOST_INDEXED: Final = 12
 
 
 def lower_extract(builder: Builder, source: Instruction) -> list[Temp]:
@@ -19,10 +24,12 @@ def lower_extract(builder: Builder, source: Instruction) -> list[Temp]:
 
 def pick(builder: Builder, source: Instruction, reads: list[Temp], count: int) -> list[Temp]:
     """A chain of selects over all of `reads`."""
-    operation = builder.emit(source, reads, builder.bank_of(source, reads), count)
-    # Indexing needs a tuple, and the larger ones come in few sizes.
-    held = len(reads) - 1
-    operation.temporaries = count + next((size for size in TUPLE_SIZES if size >= held), held) - held
+    operation = builder.emit(source, builder.fold(source, reads, MOST_INDEXED), builder.bank_of(source, reads), count)
+    operation.temporaries = count
+    if builder.scalar_unit:
+        # Indexing needs a tuple, and the larger ones come in few sizes.
+        held = len(reads) - 1
+        operation.temporaries += next((size for size in TUPLE_SIZES if size >= held), held) - held
     return operation.writes
 
 
