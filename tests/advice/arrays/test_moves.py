@@ -5,7 +5,6 @@ import pytest
 from kernelfit_service.advice.arrays import homes
 from kernelfit_service.advice.arrays.code import Position
 from kernelfit_service.advice.arrays.plans import Move, Plan, Planner, carry_out
-from kernelfit_service.engines.arrays import layout
 from kernelfit_service.engines.lds import analyze_lds
 from tests.support.advice import backend, subject_of
 from tests.support.array_kernels import random_array_kernel
@@ -41,7 +40,7 @@ def test_generated_kernels_keep_their_meaning(move):
     [
         (Move.SCALARS, Position, "equals", lambda self, code, word: code.value(f"icmp eq i32 {self.value}, {word}")),
         (Move.LDS, homes.Lds, "_pointer", lambda self, code, index: f"ptr addrspace(3) {self._own}"),
-        (Move.SHRINK, layout, "is_used", lambda *arguments: False),
+        (Move.SHRINK, Position, "index", lambda self, code, first, step: "0"),
     ],
 )
 def test_a_deliberately_wrong_rewrite_is_caught(monkeypatch, move, owner, name, wrong):
