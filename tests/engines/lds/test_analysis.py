@@ -182,3 +182,46 @@ def test_work_grows_with_the_block_and_the_report_does_not(target):
         return len(events)
 
     assert calls(1000) <= 13 * calls(100)
+
+
+UNUSUAL = {
+    "a struct": load("v", "%x", type="{i8, i32}"),
+    "an empty struct": load("v", "%x", type="{}"),
+    "a boolean": load("v", "%x", type="i1", alignment=1) + "\n" + store("w", "%x", "true", type="i1"),
+    "three bytes": load("v", "%x", type="i24", alignment=1),
+    "a pointer": load("p", "%x", type=LOCAL) + "\n" + load("v", 1, base="%p"),
+    "a huge vector": load("v", "%x", type="<4096 x i32>"),
+    "a narrow index": f"%n = trunc i32 %x to i8\n%p = getelementptr i32, {LOCAL} @lds, i8 %n\n" + load("v", 0, "%p"),
+    "a wide index": f"%n = zext i32 %x to i128\n%p = getelementptr i32, {LOCAL} @lds, i128 %n\n" + load("v", 0, "%p"),
+    "a null base": load("v", "%x", base="null"),
+    "a poison index": load("v", "poison"),
+    "an integer address": f"%p = inttoptr i32 %x to {LOCAL}\n" + load("v", 0, "%p"),
+    "a choice of arrays": f"%c = icmp eq i32 %x, %i\n%p = select i1 %c, {LOCAL} @lds, {LOCAL} %arg\n"
+    + load("v", 0, "%p"),
+    "a flat pointer": f"%p = addrspacecast {LOCAL} @lds to ptr\n%v = load i32, ptr %p",
+    "a constant flat pointer": f"%v = load i32, ptr addrspacecast ({LOCAL} @lds to ptr)",
+    "a vector of pointers": f"%ps = getelementptr i32, {LOCAL} @lds, <2 x i32> <i32 0, i32 9>\n"
+    f"%p = extractelement <2 x {LOCAL}> %ps, i32 %x\n" + load("v", 0, "%p"),
+    "a vector index": "%t = insertelement <2 x i32> poison, i32 %x, i32 0\n%n = bitcast <2 x i32> %t to i64\n"
+    "%m = trunc i64 %n to i32\n" + load("v", "%m"),
+    "a copy": f"call void @llvm.memcpy.p3.p3.i32({LOCAL} @lds, {LOCAL} %arg, i32 40, i1 false)",
+    "an exchange": f"%v = cmpxchg {LOCAL} @lds, i32 %x, i32 %i monotonic monotonic",
+}
+
+
+@pytest.mark.parametrize("target", ["gfx900", "cypress"])
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_unusual_accesses_are_listed(kind, target):
+    found = section(UNUSUAL[kind], load("last", "%x"), target=target)
+    assert len(found.accesses) >= 2
+    assert 1 <= found.instructions_fused <= found.instructions
+    assert all(access.HasField("bank_conflict") or access.bank_conflict_unknown_reason for access in found.accesses)
+
+
+def test_a_callee_counts_and_its_pointer_is_unknown():
+    callee = f"define internal i32 @peek({LOCAL} %p) noinline {{\n{load('v', 0, '%p')}\nret i32 %v\n}}"
+    call = f"%v = call i32 @peek({LOCAL} %first)\nstore i32 %v, ptr addrspace(1) %out"
+    text = module(f"%first = getelementptr i32, {LOCAL} @lds, i32 %x\n{store('w', '%x')}\n{call}") + callee
+    found = analyze_lds(subject_of(canonical(text)))
+    assert (found.instructions, found.unknown_bank_conflicts) == (2, 1)
+    assert not found.HasField("worst_bank_conflict")

@@ -20,8 +20,8 @@ from kernelfit_service.engines.lds.rules import DWORD, Rules
 from kernelfit_service.ir.address import Addresses
 from kernelfit_service.ir.operations import READS_MEMORY, Op
 
-# Reads that are scheduled together. It bounds the work, and the results that wait in the queues.
-_LONGEST_RUN: Final = 16
+# Dwords that are scheduled together. It bounds the work, and the results that wait in the queues.
+_LONGEST_RUN: Final = 32
 _NO_COMPILER: Final = "LLVM's r600 back end has no paired LDS instruction"
 
 
@@ -61,8 +61,7 @@ class EvergreenPairs:
                     continue
                 plans += [pinned_plan(access, self.rules) for access in group.members]
                 reads = [access for access in group.members if _is_dwords(access)]
-                for start in range(0, len(reads), _LONGEST_RUN):
-                    run = reads[start : start + _LONGEST_RUN]
+                for run in _runs(reads):
                     if len(run) > 1 or run[0].size > DWORD:
                         self._pair_run(run, AddressCode(self.addresses, run[0].block.index, done))
                     done = run[-1].position
@@ -72,7 +71,7 @@ class EvergreenPairs:
         code = AddressCode(self.addresses, plan.anchor.block.index, -1)
         fused = [self._write(code, transfer.pieces) for transfer in plan.best]
         fusion = Fusion(plan.members, [request.opcode for request in fused], len(plan.compiled))
-        if len(plan.compiled) <= 4 * _LONGEST_RUN:
+        if len(plan.compiled) <= 2 * _LONGEST_RUN:
             separate = Schedule([self._write(code, transfer.pieces) for transfer in plan.compiled], self.slots, False)
             schedule = Schedule(fused, self.slots, False)
             fusion.bundles_saved, fusion.listing = max(separate.length - schedule.length, 0), schedule.listing
@@ -135,6 +134,18 @@ class EvergreenPairs:
 
 def _is_dwords(access: Access) -> bool:
     return access.alignment >= DWORD and not access.size % DWORD
+
+
+def _runs(reads: list[Access]) -> list[list[Access]]:
+    runs: list[list[Access]] = []
+    dwords = _LONGEST_RUN
+    for access in reads:
+        if dwords >= _LONGEST_RUN:
+            runs.append([])
+            dwords = 0
+        runs[-1].append(access)
+        dwords += access.size // DWORD
+    return runs
 
 
 def _read(addresses: list[Operation]) -> Request:

@@ -48,10 +48,7 @@ class Transfer:
 
     @property
     def members(self) -> list[Access]:
-        first = self.pieces[0].members
-        if not self.distance:
-            return first
-        return first + [access for access in self.pieces[1].members if access not in first]
+        return list(dict.fromkeys([access for piece in self.pieces for access in piece.members]))
 
 
 def stated_alignment(members: list[Access]) -> Alignment:

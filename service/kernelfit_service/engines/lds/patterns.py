@@ -17,6 +17,8 @@ from kernelfit_service.ir.operations import Op
 _MOST_CASES: Final = 64
 # A longer loop is judged by its first iterations, and only if they agree.
 _SAMPLED_ITERATIONS: Final = 8
+# Following one value backwards takes about as long as this many operations on single lanes.
+_COST_OF_A_STEP: Final = 16
 _CARRIES_UPWARD: Final = frozenset((Op.ADD, Op.SUB, Op.MUL, Op.SHL, Op.PHI))
 _BITWISE: Final = frozenset((Op.AND, Op.OR, Op.XOR, Op.TRUNC, Op.BITCAST))
 
@@ -51,6 +53,8 @@ class Patterns:
             unknowns |= self.lanes.unknowns(atom.value)
         if not all(self._is_shared(unknown, block) for unknown in unknowns):
             return Pattern(FROM_CONTROL_FLOW)
+        if self.lanes.work_left < 0:
+            return Pattern(TOO_MUCH)
         pattern = Pattern()
         ordered = sorted(unknowns)
         choices = [self._choices(unknown, terms, pattern) for unknown in ordered]
@@ -165,6 +169,7 @@ class Patterns:
             narrow = self.kernel.values[atom.value].type.bits < WIDTH
             demanded = {atom.value: -1 if narrow else atom.mask}
             for value in reversed(evaluation_order(atom.value, self.lanes.open_inputs, ())):
+                self.lanes.work_left -= _COST_OF_A_STEP
                 instruction = self.kernel.values[value].instruction
                 for source in self.lanes.open_inputs(value):
                     if instruction is not None:
