@@ -112,7 +112,9 @@ class Addresses:
 
     def variable(self, address: Address) -> Variable | None:
         """The variable that it points into. Offsets count from the variable's start."""
-        return None if address.base == NO_VALUE else self.kernel.values[address.base].variable
+        base = None if address.base == NO_VALUE else self.kernel.values[address.base]
+        # A constant that is computed from a variable's address may point anywhere.
+        return None if base is None or base.kind is ValueKind.CONSTANT else base.variable
 
     def stride(self, terms: Terms) -> int:
         """The largest power of two known to divide the terms' sum; 2**32 if there are none."""

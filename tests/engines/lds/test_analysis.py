@@ -225,3 +225,9 @@ def test_a_callee_counts_and_its_pointer_is_unknown():
     found = analyze_lds(subject_of(canonical(text)))
     assert (found.instructions, found.unknown_bank_conflicts) == (2, 1)
     assert not found.HasField("worst_bank_conflict")
+
+
+def test_a_pointer_that_is_computed_from_an_address_may_alias_its_array():
+    computed = f"inttoptr (i32 add (i32 ptrtoint ({LOCAL} @lds to i32), i32 4) to {LOCAL})"
+    found = section(store("a", 1), store("between", 0, base=computed), store("b", 2), target="cypress")
+    assert found.instructions_fused == 3

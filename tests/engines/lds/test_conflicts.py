@@ -77,6 +77,7 @@ COLUMN = "%column = shl i32 %x, 5"
     ("lines", "ways"),
     [
         ([load("v", "%i")], 1),
+        ([COLUMN, load("v", "%column", alignment=1)], 32),
         ([COLUMN, "%index = add i32 %column, %i", load("v", "%index")], 32),
         ([COLUMN, "%a = add i32 %x, %i", "%b = and i32 %a, 31", "%c = add i32 %column, %b", load("v", "%c")], 1),
         (
@@ -111,6 +112,7 @@ def test_terms_and_conditions_that_the_launch_leaves_open(lines, ways):
     ("lines", "reason"),
     [
         ([load("data", "%x"), load("v", "%data")], "comes from data"),
+        ([load("v", "%x", step="i8", alignment=1)], "misaligned"),
         (["%index = mul i32 %x, %s", load("v", "%index")], "run time"),
         (["%small = and i32 %s, 31", "%index = mul i32 %x, %small", load("v", "%index")], "run time"),
     ],

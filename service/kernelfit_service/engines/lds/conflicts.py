@@ -6,7 +6,7 @@ from typing import Final, final
 
 from kernelfit_service.engines.lds.accesses import Access
 from kernelfit_service.engines.lds.lanes import FROM_DATA, FROM_RUN_TIME
-from kernelfit_service.engines.lds.packing import Piece
+from kernelfit_service.engines.lds.packing import Piece, proved_alignment
 from kernelfit_service.engines.lds.patterns import Pattern, Patterns
 from kernelfit_service.engines.lds.plans import Plan
 from kernelfit_service.engines.lds.rules import DWORD
@@ -24,6 +24,12 @@ def ways_of(offsets: list[int], unit: int, banks: int) -> int:
     for distinct in {offset // unit for offset in offsets}:
         depths[distinct % columns] += 1
     return max(depths)
+
+
+def _is_aligned(piece: Piece) -> bool:
+    """The back end keeps a piece whole without alignment only if the IR states less than a dword's."""
+    stated = piece.members[0].alignment >= min(piece.size, DWORD)
+    return stated or proved_alignment(piece.members).at(piece.offset) >= piece.size
 
 
 @final
@@ -89,7 +95,7 @@ class Conflicts:
             for piece in transfer.pieces:
                 narrow = piece.size < DWORD
                 shift, moves = (piece.offset % DWORD, max(step, piece.size)) if narrow else (0, DWORD)
-                whole = pattern if min(piece.size, DWORD) <= piece.members[0].alignment else self._misaligned
+                whole = pattern if _is_aligned(piece) else self._misaligned
                 key = (whole, active, access.write, piece.size, transfer.distance > 0, shift, moves)
                 if key not in self._conflicts:
                     self._conflicts[key] = self._evaluate(*key)

@@ -16,7 +16,8 @@ _ELSEWHERE: Final = ("image", "buffer")
 
 
 def uses_lds(body: Kernel) -> bool:
-    return any(value.type.space is Space.LOCAL for value in body.values)
+    declared = any(variable.space is Space.LOCAL for variable in body.variables)
+    return declared or any(value.type.space is Space.LOCAL for value in body.values)
 
 
 def display_name(value: Value) -> str:
@@ -81,7 +82,8 @@ class _Finder:
             space = self.values[pointer].type.space
             if space is Space.GENERIC:
                 # The back end turns it into an LDS instruction if it can see where the pointer comes from.
-                space = self.values[self.addresses.of(pointer).base].type.space
+                base = self.values[self.addresses.of(pointer).base]
+                space = base.type.space if base.variable is None else base.variable.space
             if space is Space.LOCAL:
                 access = self._access(instruction, block, pointer, op is not Op.LOAD and not position)
                 if pinned or access.size != instruction.size or (op is not Op.LOAD and op is not Op.STORE):
@@ -107,14 +109,14 @@ class _Finder:
     def _stream(self, address: Address) -> Stream:
         base = self.values[address.base]
         argument = base.kind is ValueKind.ARGUMENT
-        origin = Address(address.base, address.terms, 0)
-        stream = Stream(len(self.streams), origin, display_name(base) if argument or base.variable else "")
-        stream.variable = base.variable
+        origin, variable = Address(address.base, address.terms, 0), self.addresses.variable(address)
+        stream = Stream(len(self.streams), origin, display_name(base) if argument or variable else "")
+        stream.variable = variable
         stream.argument = argument and self.addresses.kernel.stage != "function"
         stream.exclusive = stream.is_static or base.no_alias
-        stream.base_alignment = base.alignment if base.variable is None else WIDEST
+        stream.base_alignment = base.alignment if variable is None else WIDEST
         stream.stride = self.addresses.stride(address.terms)
-        known_base = stream.argument or base.variable is not None
+        known_base = stream.argument or variable is not None
         stream.non_negative = known_base and self.addresses.offset_bits(origin).low >= 0
         return stream
 
