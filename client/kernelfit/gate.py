@@ -17,6 +17,7 @@ from kernelfit.v1 import occupancy_pb2
 from kernelfit.v1.report_pb2 import Report
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate([*RULES, *LIMIT_KEYS])}
+_HIDING = ("analysis-failed", "input-vanished", "target-vanished")
 _LEVEL_ORDER = {level: rank for rank, level in enumerate(Level)}
 _LIMITERS = {
     metrics.VECTOR_REGISTERS: occupancy_pb2.LIMITER_VECTOR_REGISTERS,
@@ -44,42 +45,48 @@ def check(
         return next((budget.tolerances[metric] for budget in applying), None)
 
     findings = list(regressions(diff, tolerance_of)) if diff else [f for entry in entries for f in faults(entry)]
-    # An input that newly fails hides its kernels, and that failure is then the thing to report.
-    hidden = any(finding.rule == "analysis-failed" for finding in findings)
-    before = {id(change.new): change.old for change in diff.changes} if diff else {}
+    before = {id(change.new): change.old for change in diff.changes} if diff and budgets.budgets else {}
+    mistakes: list[str] = []
     for budget in budgets.budgets:
-        covered = [entry for entry in entries if budget.scope.includes(entry)]
-        if not hidden:
-            _require_matches(budget, covered)
-        findings += _over_budget(budget, [entry for entry in covered if not failed(entry)], before)
+        covered = list(filter(budget.scope.includes, entries))
+        analysed = [entry for entry in covered if not failed(entry)]
+        mistakes += (*_idle_patterns(budget, covered), *_idle_limits(budget, analysed))
+        findings += _over_budget(budget, analysed, before)
     notices = list(diff.notices) if diff else []
     for exception in budgets.exceptions:
-        if not hidden:
-            _require_matches(exception, list(filter(exception.scope.includes, [*entries, *(old or ())])))
+        mistakes += _idle_patterns(exception, list(filter(exception.scope.includes, [*entries, *(old or ())])))
         excused = [_excuse(finding, exception) for finding in findings]
         if all(new is was for new, was in zip(excused, findings, strict=True)):
             notices.append(f"{exception.place} excuses nothing in this report.")
         findings = excused
+    # An input that fails or vanishes starves the patterns for its kernels, and is then the thing to report.
+    if mistakes and not any(f.rule in _HIDING and f.level is Level.FAILED for f in findings):
+        raise ConfigError("\n".join(mistakes))
     findings.sort(key=lambda finding: (_LEVEL_ORDER[finding.level], _RULE_ORDER[finding.rule]))
     return Verdict(findings, entries, diff, notices)
 
 
-def _require_matches(owner: Budget | Exemption, covered: Sequence[Report]) -> None:
+def _idle_patterns(owner: Budget | Exemption, covered: Sequence[Report]) -> Iterator[str]:
     """Each pattern of a list must match, or a misspelt one would hide behind the others."""
-    for kind in ("kernels", "targets", "inputs"):
-        for pattern in getattr(owner.scope, kind):
-            if not any(map(Selection(**{kind: [pattern]}).includes, covered)):
-                scope = owner.scope
-                whole = "; ".join(", ".join(part) for part in (scope.kernels, scope.targets, scope.inputs) if part)
-                among = f" (among: {whole})" if whole != pattern else ""
-                raise ConfigError(f"{owner.place}: the pattern {pattern!r} matches nothing in the report{among}")
+    patterns = [(kind, pattern) for kind in ("kernels", "targets", "inputs") for pattern in getattr(owner.scope, kind)]
+    if patterns and not covered:
+        yield f"{owner.place}: {' with '.join(repr(pattern) for _, pattern in patterns)} matches nothing in the report"
+        return
+    for kind, pattern in patterns:
+        if not any(map(Selection(**{kind: [pattern]}).includes, covered)):
+            yield f"{owner.place}: {pattern!r} matches nothing in the report"
+
+
+def _idle_limits(budget: Budget, reports: Sequence[Report]) -> Iterator[str]:
+    for key in budget.limits:
+        metric = LIMIT_KEYS[key]
+        if reports and not metric.universal and all(metric.read(report) is None for report in reports):
+            yield f"{budget.place}: {key} checks nothing, since no kernel that it matches has this figure"
 
 
 def _over_budget(budget: Budget, reports: Sequence[Report], before: dict[int, Report | None]) -> Iterator[Finding]:
     for key, limit in budget.limits.items():
         metric = LIMIT_KEYS[key]
-        if reports and not metric.universal and all(metric.read(report) is None for report in reports):
-            raise ConfigError(f"{budget.place}: {key} checks nothing, since no kernel that it matches has this figure")
         for report in reports:
             value, span = metric.read(report), metric.span(report)
             unbounded = metric is metrics.SCRATCH and report.resources.dynamic_stack

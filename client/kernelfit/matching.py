@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from kernelfit.metrics import display_name
 from kernelfit.names import bare_name, split_template
+from kernelfit.saved import identity
 from kernelfit.v1.report_pb2 import Report
 
 Item = TypeVar("Item")
@@ -132,4 +133,6 @@ def _match_instances(instances: Pairing[Report]) -> None:
     instances.by(lambda report: arguments(report)[:shortest])
     instances.by_varying_parts(arguments)
     # Variants of one symbol, as Triton makes them, that have the very same figures.
+    instances.old.sort(key=identity)
+    instances.new.sort(key=identity)
     instances.by(lambda r: (r.kernel, r.resources.SerializeToString(), r.launch.SerializeToString()), alike=True)

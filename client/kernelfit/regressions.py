@@ -95,7 +95,10 @@ def _lost_occupancy(change: Change, old: Report, tolerance_of: ToleranceOf) -> I
     new = change.report
     if not any(delta.metric is WAVES and delta.hurts for delta in change.deltas):
         return
-    if cannot_launch(new):
+    # An estimate that may yet launch says nothing of waves, so its range of workgroups is what is judged.
+    _, most = WORKGROUPS.span(new) or (0, 0)
+    fewest, _ = WORKGROUPS.span(old) or (0, 0)
+    if cannot_launch(new) and not 0 < most < fewest:
         yield from (replace(finding, gains=_gains(change)) for finding in faults(new, old))
         return
     # Half as many waves of twice the size are no loss.
@@ -107,7 +110,7 @@ def _lost_occupancy(change: Change, old: Report, tolerance_of: ToleranceOf) -> I
         message += f", workgroups {old.occupancy.workgroups_per_unit} → {new.occupancy.workgroups_per_unit}"
     assumed = assumed_launch(new) or [f"{setting} in the baseline" for setting in assumed_launch(old)]
     finding = Finding("occupancy-lost", message, new, old, occupancy_cause(new, old), _gains(change), assumed)
-    yield _weigh(finding, WAVES, old, tolerance_of)
+    yield finding if cannot_launch(new) else _weigh(finding, WAVES, old, tolerance_of)
 
 
 def _grown_scratch(change: Change, old: Report, tolerance_of: ToleranceOf) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from kernelfit import __version__
 from kernelfit_cli import values
@@ -22,7 +22,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         build_parser()[0].parse_args(words)
     # Only the chosen command's parser is built, and it lets paths stand on both sides of a flag.
     parser = _fill(command, Parser(prog=f"kernelfit {command}", allow_abbrev=False))
-    arguments = parser.parse_intermixed_args(words[1:])
+    arguments = parser.parse_intermixed_args(list(_with_options_joined(words[1:])))
     arguments.command = command
     if "formats" in arguments and not arguments.format:
         implied = next((form for suffix, form in _SUFFIXES.items() if (arguments.output or "").endswith(suffix)), None)
@@ -30,6 +30,13 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         if arguments.format not in arguments.formats:
             parser.error(f"it cannot write {implied}; give --format {'|'.join(arguments.formats)}")
     return arguments
+
+
+def _with_options_joined(words: Sequence[str]) -> Iterator[str]:
+    """The value of --cl-options starts with a dash, which argparse takes only after `=`."""
+    remaining = iter(words)
+    for word in remaining:
+        yield f"{word}={next(remaining, '')}" if word == "--cl-options" else word
 
 
 def build_parser() -> tuple[Parser, list[Parser]]:
@@ -52,6 +59,7 @@ def _fill(command: str, parser: Parser) -> Parser:
 
 
 def _analyze(parser: Parser) -> None:
+    parser.usage = "kernelfit analyze PATH... [-t TARGET[,...]] [options]"
     parser.add_argument("paths", nargs="+", metavar="PATH", help="IR, OpenCL C, binaries, logs, directories or -")
     _targets_flag(parser, "IDs or product names; on a binary, a filter (default: the input's own)")
     add = parser.add_argument_group("analysis").add_argument
@@ -77,7 +85,7 @@ def _analyze(parser: Parser) -> None:
     add = parser.add_argument_group("OpenCL C").add_argument
     add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]", help="define a macro")
     add("-I", dest="includes", action="append", default=[], metavar="DIR", help="look for headers here")
-    add("--cl-options", action="append", default=[], metavar="OPTIONS", help="build options: --cl-options='-O2 -UX'")
+    add("--cl-options", action="append", default=[], metavar="OPTIONS", help="as for clBuildProgram")
     add("--register-allocation", type=values.positive_count, metavar="N", help="Mali: work registers per thread")
     add("--thread-limit-hint", type=values.positive_count, metavar="N", help="Mali: threads per core")
 

@@ -8,7 +8,6 @@ from kernelfit.errors import InvalidRequestError
 from kernelfit.saved import dump_reports, identity
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_cli import output
-from kernelfit_cli.messages import FAILED, SUCCEEDED
 
 if TYPE_CHECKING:
     from kernelfit.selection import Selection
@@ -39,8 +38,8 @@ class Listing:
         self._selection = selection_of(arguments, targets)
         self._order = _order(arguments.sort) if arguments.sort else None
 
-    def write(self, reports: list[Report], given_paths: Sequence[str] = ()) -> int:
-        """Returns the exit status that the chosen entries call for."""
+    def write(self, reports: list[Report], given_paths: Sequence[str] = ()) -> list[Report]:
+        """Returns the entries that the filters chose."""
         arguments = self._arguments
         chosen = self._choose(sorted(reports, key=identity))
         if self._order:
@@ -56,7 +55,7 @@ class Listing:
             from kernelfit_cli.presentation import present_reports
 
             present_reports(arguments, chosen, given_paths)
-        return FAILED if any(report.HasField("error") for report in chosen) else SUCCEEDED
+        return chosen
 
     def _choose(self, reports: list[Report]) -> list[Report]:
         selection = self._selection

@@ -20,6 +20,11 @@ def on_terminal(arguments: argparse.Namespace) -> bool:
     return arguments.output in (None, "-") and sys.stdout.isatty()
 
 
+def is_for_people(arguments: argparse.Namespace) -> bool:
+    """If not, a failure is also told on standard error, so that a log shows why its step failed."""
+    return arguments.output in (None, "-") and arguments.format == "table"
+
+
 def row_limit(arguments: argparse.Namespace) -> int | None:
     """A file or a pipe gets every row. On a screen or in a comment, they would bury what comes first."""
     limit: int | None = arguments.top

@@ -15,13 +15,15 @@ from kernelfit.names import matches_kernel
 from kernelfit.v1 import options_pb2
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.v1.service_pb2 import RewrittenModule
+from kernelfit_cli import output
 from kernelfit_cli.listing import Listing, apply_prefix_map
-from kernelfit_cli.messages import FAILED, tell
+from kernelfit_cli.messages import FAILED, SUCCEEDED, tell
 
 if TYPE_CHECKING:
     from kernelfit import Progress
 
 _REDRAW_SECONDS = 0.1
+_MOST_FAILURES = 10
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -41,13 +43,24 @@ def run(arguments: argparse.Namespace) -> int:
     if analysis.skipped:
         tell(f"skipped {len(analysis.skipped)} of {len(analysis.inputs)} files, which hold no kernel")
     _warn_of_idle_rules(options.launch_rules, reports)
-    status = listing.write(apply_prefix_map(arguments, reports), given_paths=arguments.paths)
+    chosen = listing.write(apply_prefix_map(arguments, reports), given_paths=arguments.paths)
     if arguments.rewrite:
         _write_modules(Path(arguments.rewrite), analysis.rewritten, analysis.inputs)
     if not reports:
         tell(f"found no kernel in {', '.join(arguments.paths)}")
         return FAILED
-    return status
+    failures = [report for report in chosen if report.HasField("error")]
+    if not output.is_for_people(arguments):
+        _tell_failures(failures)
+    return FAILED if failures else SUCCEEDED
+
+
+def _tell_failures(failures: Sequence[Report]) -> None:
+    told = dict.fromkeys(": ".join(filter(None, [r.input, r.kernel, r.error.message])) for r in failures)
+    for line in list(told)[:_MOST_FAILURES]:
+        tell(line)
+    if len(told) > _MOST_FAILURES:
+        tell(f"and {len(told) - _MOST_FAILURES} more failures")
 
 
 def _options(arguments: argparse.Namespace, build_options: list[str]) -> options_pb2.AnalyzeOptions:

@@ -13,10 +13,10 @@ from kernelfit_cli import output
 from kernelfit_cli.commands.merge import load_merged
 from kernelfit_cli.document import Block, Heading
 from kernelfit_cli.formats.comparisons import verdict_json
-from kernelfit_cli.messages import FAILED, SUCCEEDED
+from kernelfit_cli.messages import FAILED, SUCCEEDED, tell
 from kernelfit_cli.sources import Sources
 from kernelfit_cli.views.diff import change_table, listed_changes, totals_view
-from kernelfit_cli.views.verdict import Accepting, verdict_view
+from kernelfit_cli.views.verdict import Accepting, verdict_title, verdict_view
 from kernelfit_cli.views.words import left_out
 
 _MOST_CHANGES = 30
@@ -46,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
             # A pull request gets one comment, so it tells of the changes that pass as well.
             changes = _changes(verdict.diff) if verdict.diff and arguments.format == "markdown" else ()
             output.write_document(arguments, [*blocks, *changes])
+    if not output.is_for_people(arguments):
+        tell(verdict_title(verdict).removeprefix("kernelfit "))
     return SUCCEEDED if verdict.passed else FAILED
 
 
