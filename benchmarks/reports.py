@@ -23,8 +23,8 @@ DEMO = Path(__file__).parent.parent / "examples/kernels/demo.ll"
 KERNELS_PER_INPUT = 50
 COMMANDS = {
     "diff": "diff old.json new.json",
-    "diff, all renamed": "diff old.json renamed.json",
-    "diff, figures only": "diff baseline.json figures.json",
+    "diff-renamed": "diff old.json renamed.json",
+    "diff-figures": "diff baseline.json figures.json",
     "check": "check new.json --baseline baseline.json",
     "accept": "accept new.json --baseline accepted.json",
     "merge": "merge new.json",
@@ -59,7 +59,7 @@ def measure(command: Sequence[str], directory: Path) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def run(samples: Sequence[Report], count: int) -> dict[str, tuple[float, float, float]]:
+def run(samples: Sequence[Report], count: int, commands: dict[str, str]) -> dict[str, tuple[float, float, float]]:
     """For each command: CPU seconds, peak MB, and the CPU seconds that parsing its files alone takes."""
     slim = [baseline_entry(sample) for sample in samples]
     files = {
@@ -72,6 +72,8 @@ def run(samples: Sequence[Report], count: int) -> dict[str, tuple[float, float, 
     with tempfile.TemporaryDirectory() as name:
         directory, parsing = Path(name), {}
         for file, reports in files.items():
+            if not any(file in command.split() for command in commands.values()):
+                continue
             write_atomically(directory / file, dump_reports(reports))
             parse = f"import json; json.load(open({file!r}), object_hook=len)"
             parsing[file], _ = measure([sys.executable, "-c", parse], directory)
@@ -80,7 +82,7 @@ def run(samples: Sequence[Report], count: int) -> dict[str, tuple[float, float, 
                 *measure([sys.executable, "-m", "kernelfit_cli", *command.split()], directory),
                 sum(parsing.get(word, 0) for word in command.split()),
             )
-            for title, command in COMMANDS.items()
+            for title, command in commands.items()
         }
 
 
@@ -88,13 +90,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("report", nargs="?", help="a saved report to copy entries from")
     parser.add_argument("--entries", type=int, default=100_000)
+    parser.add_argument("--only", nargs="+", choices=COMMANDS, default=COMMANDS)
     arguments = parser.parse_args()
     if arguments.report:
         samples = load_reports(arguments.report)
     else:
         with Client() as client:
             samples = list(client.analyze([DEMO], ["gfx900", "gfx1100"]))
-    small, large = run(samples, arguments.entries // 10), run(samples, arguments.entries)
+    commands = {title: COMMANDS[title] for title in arguments.only}
+    small, large = (run(samples, count, commands) for count in (arguments.entries // 10, arguments.entries))
     print(f"{arguments.entries:<20}{'CPU s':>8}{'x json':>8}{'growth':>8}{'peak MB':>9}")
     for title, (seconds, peak, parsing) in large.items():
         print(f"{title:<20}{seconds:>8.1f}{seconds / parsing:>8.1f}{seconds / small[title][0]:>8.1f}{peak:>9.0f}")

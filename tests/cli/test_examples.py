@@ -60,7 +60,9 @@ def test_the_manuals_commands_and_files(kernelfit):
 @pytest.mark.needs("cmake", "make", "clang-22", "ld.lld-22")
 def test_cmake_fails_the_build_that_makes_a_kernel_worse():
     build = "cmake --build out"
-    status, output = shell(f"cmake -S examples/cmake -B out -DGPU_TARGETS=gfx900; {build} -t kernel-gate-accept; {build}")
+    status, output = shell(
+        f"cmake -S examples/cmake -B out -DGPU_TARGETS=gfx900; {build} -t kernel-gate-accept; {build}"
+    )
     assert (status, Path("out/kernel-gate.html").exists()) == (0, True), output
     source = Path("examples/kernels/nearest.cl")
     source.write_text(source.read_text().replace("K 32", "K 40"))
