@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import select
 import socket
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # Engines build large graphs that live as long as the job, so within a job only very much garbage is collected.
 _COLLECTION_THRESHOLDS = (500_000, 2, 50)
+_IDLE_SECONDS = 1
 
 
 def main(config: "WorkerConfig") -> None:
@@ -50,6 +52,8 @@ def main(config: "WorkerConfig") -> None:
         for reply in answers.answer(*request, toolchain, sandboxed):
             channel.sendall(reply)
         gc.collect(1)
+        if not select.select([channel], [], [], _IDLE_SECONDS)[0]:
+            gc.collect()
 
 
 if __name__ == "__main__":
