@@ -47,6 +47,11 @@ def test_a_request_picks_one_of_the_operators_compilers(client):
     assert "llvmlite" not in reports[0].compiler
 
 
+def test_a_compiler_that_does_not_run_stops_the_start():
+    with pytest.raises(RuntimeError, match=r"does not run in a worker .*false"), serve("--compiler", "broken=false"):
+        pass
+
+
 @pytest.mark.needs("clang-22")
 def test_clang_runs_with_uploaded_headers_and_cannot_read_the_servers_files(client, tmp_path):
     (tmp_path / "secret").write_text("private_words\n")

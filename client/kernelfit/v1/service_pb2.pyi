@@ -671,7 +671,7 @@ class Limits(_message.Message):
     max_occupancy_rows: _builtins.int
     """Rows in one OccupancyTable."""
     job_timeout_seconds: _builtins.float
-    """Seconds that one job may run: reading one input, or analysing one kernel on all targets."""
+    """Seconds that one job may run: reading one input, or analysing one kernel."""
     stall_timeout_seconds: _builtins.float
     """Seconds that a caller may keep the service waiting for an upload, or for a response to be read."""
     worker_memory_bytes: _builtins.int

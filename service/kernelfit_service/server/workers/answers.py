@@ -9,7 +9,7 @@ from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Error
 from kernelfit_service import advice, engines, pipeline, readers
 from kernelfit_service.compilers.toolchain import Toolchain
-from kernelfit_service.errors import CompilerKilledError, describe_fault
+from kernelfit_service.errors import AnalysisError, CompilerKilledError, describe_fault
 from kernelfit_service.server.frames import DEADLINE, Kind, frame
 from kernelfit_service.v1.job_pb2 import Job
 
@@ -38,6 +38,9 @@ def answer(kind: Kind, payload: bytes, toolchain: Toolchain, sandboxed: bool) ->
         raise SystemExit(1) from None
     except MemoryError:
         yield _failure(common_pb2.ERROR_CODE_LIMIT_EXCEEDED, "it needs more memory than a worker has (--worker-memory)")
+    except AnalysisError as error:
+        # The pipeline turns its own into reports, so this is a compiler that would not print its version.
+        yield _failure(common_pb2.ERROR_CODE_TOOL_MISSING, str(error))
     except Exception as error:
         yield _failure(common_pb2.ERROR_CODE_INTERNAL, describe_fault(error))
     else:
