@@ -160,6 +160,15 @@ def test_the_budget_is_verified_through_opencl_source():
     assert report.advice.after.resources.scratch_bytes_per_lane == 0
 
 
+@pytest.mark.needs("clang-22")
+def test_optimising_is_verified_through_opencl_source():
+    source = "kernel void k(global int *data) { int pair[2] = {data[1], data[2]}; data[0] = pair[data[3]]; }"
+    (report,) = analyze(source, "gfx900", detail=options_pb2.DETAIL_ADVISE, opencl_options=["-O0"])
+    assert {array.reason for array in report.arrays.arrays} == {"The function was compiled without optimisation."}
+    assert report.advice.items[0].verification == advice_pb2.VERIFICATION_SOURCE
+    assert report.advice.after.resources.scratch_bytes_per_lane == 0
+
+
 def test_a_low_budget_is_raised_by_an_attribute():
     ir = array_kernel(("[16 x float]", "float", ""), ("[12 x float]", "float", ""), attributes="")
     (item,) = advice_for(ir, SCRATCH, [propose]).advice.items

@@ -104,15 +104,16 @@ def _after_inlining(planner: Planner, simplify: Simplify) -> Iterator[Proposal]:
     has_arrays = hides_arrays_in_calls(planner.survey)
     group = "inlining for arrays" if has_arrays else "inlining for frames"
     callees = callees_to_inline(kernel, not has_arrays) if has_arrays or planner.survey.unexplained else []
-    if "optnone" in kernel.attributes:
-        summary, change = "Optimise the kernel", "Compile with `-O1` or above, and without `optnone`."
+    flags = ("-O3",) if "optnone" in kernel.attributes else ()
+    if flags:
+        summary, change = "Optimise the kernel", "Compile with `-O3`, and without `optnone`."
     elif callees:
         names = wording.listed([demangled(callee.name) or callee.name for callee in callees])
         summary, change = f"Inline {names}", f"Mark {names} `{inline_setting(language)}`."
     else:
         return
     prepared = _once(planner, simplify, lambda editor: inline(editor, kernel, callees))
-    yield Proposal(_TOPIC, group, summary, change, lambda: prepared().ir)
+    yield Proposal(_TOPIC, group, summary, change, lambda: prepared().ir, clang_arguments=flags)
     if not has_arrays:
         return
     yield Proposal(
