@@ -34,7 +34,7 @@ def draw_page(page: Page) -> None:
         page.goto(report.as_uri())
         page.locator(".rows .row", has_text=re.compile("matmul.*gfx900")).locator(".name").click()
         page.locator("aside h3").first.evaluate("heading => heading.scrollIntoView()")
-        page.locator("aside").evaluate("panel => panel.scrollBy(0, -20)")
+        page.locator("aside").evaluate("panel => panel.scrollBy(0, -64)")
         page.screenshot(path=IMAGES / "page.png", scale="css")
 
 

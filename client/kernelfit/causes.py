@@ -43,7 +43,9 @@ def scratch_cause(report: Report, before: Report | None = None) -> Cause:
     if array and growth > 0:
         size = f"{earlier[array.name]} → {array.size_bytes}" if array.name in earlier else array.size_bytes
         kind = "array" if array.elements > 1 else "variable"
-        return Cause(_located(report, array.location), f"{kind} `{array.name}` ({size} B)", array.reason)
+        others = sum(growth > 0 for growth, _ in grown) - 1
+        brief = f"{kind} `{array.name}` ({size} B)" + f" and {others} more" * bool(others)
+        return Cause(_located(report, array.location), brief, array.reason)
     if report.resources.dynamic_stack or report.pressure.scratch.call_stack_bytes:
         return Cause(report.location, "a call stack")
     return Cause(report.location)

@@ -5,6 +5,7 @@ import functools
 import re
 
 _BRACKET_OR_COMMA = re.compile(r"[<>(){},]")
+_NAMESPACE = re.compile(r"(?:\b\w++|\(anonymous namespace\))::")
 _PARENTHESIS = re.compile(r"[()]")
 
 
@@ -21,6 +22,11 @@ def bare_name(name: str) -> str:
                 name = name[: -bracket.end()] or name
                 break
     return name.removeprefix("void ")
+
+
+def unqualified(name: str) -> str:
+    """A name without the namespaces in it."""
+    return _NAMESPACE.sub("", name) if "::" in name else name
 
 
 @functools.lru_cache(maxsize=1 << 18)
@@ -51,10 +57,13 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def matches_kernel(pattern: str, symbol: str, demangled: str) -> bool:
-    """Whether a pattern matches the symbol, the demangled name or the bare name."""
+    """Whether a pattern matches the symbol, the demangled name, or the bare name with or without namespaces."""
     if matches(pattern, symbol):
         return True
-    return bool(demangled) and (matches(pattern, demangled) or matches(pattern, bare_name(demangled)))
+    if not demangled:
+        return False
+    bare = bare_name(demangled)
+    return matches(pattern, demangled) or matches(pattern, bare) or matches(pattern, unqualified(bare))
 
 
 def matches_target(pattern: str, target: str) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-_TOKEN = re.compile(r"::|[^\W_]+|.", re.DOTALL)
+# An identifier stays whole, unless it is one of the long ones that generators build from their settings.
+_TOKEN = re.compile(r"::|, |\b\w{1,32}+\b|[^\W_]+|.", re.DOTALL)
 _GAP = "…"
 _SHORTEST_HEAD = 8
 

@@ -105,8 +105,21 @@ def test_estimates_doubts_and_the_compilers_own_figure_are_marked(kernelfit, sav
 def test_long_names_are_told_apart_in_the_table(kernelfit, saved):
     name = "void ck::gemm<" + "ck::Tuple<float, float>, " * 5 + "{}, " + "ck::PassThrough, " * 6 + "true>(float*)"
     text = kernelfit("show", saved("r", *(instance(name.format(tile)) for tile in (111, 222, 333)))).out
-    assert sorted(re.findall(r"ck::gemm<.*(\d{3})", text)) == ["111", "222", "333"]
+    assert sorted(re.findall(r"gemm<.*(\d{3})", text)) == ["111", "222", "333"]
     assert max(map(len, text.splitlines())) <= 80
+
+
+def test_namespaces_and_parameters_are_shown_only_where_they_tell_kernels_apart(kernelfit, saved):
+    names = [
+        "a::f(int)",
+        "b::f(int)",
+        "void n::g<n::T>(int, n::X*, int)",
+        "void n::g<n::T>(int, n::Y*, int)",
+        "n::h(int)",
+    ]
+    text = kernelfit("show", saved("r", *map(instance, names))).out
+    assert sorted(re.findall(r"^  (\S+) +32 ", text, re.MULTILINE)) == ["a::f", "b::f", "g<T>(X*)", "g<T>(Y*)", "h"]
+    assert kernelfit("show", "r", "-k", "h").out.startswith("h on gfx900")
 
 
 def test_sorting_and_filters(kernelfit, saved):

@@ -15,7 +15,8 @@ from kernelfit_cli.document import Block, Cell, Column, Group, Table, Tone
 
 # The details of this many rows are compressed together, and unpacked only when one of them is opened.
 _ROWS_PER_PACK = 64
-_LONGEST_NAME = 34
+_SHORTEST_NAME, _LONGEST_NAME = 28, 68
+_LONGEST_PATH = 30
 _SCRIPTS = ("elements.js", "charts.js", "blocks.js", "grid.js", "main.js")
 
 
@@ -97,8 +98,12 @@ def _fields(block: Block) -> Iterable[Any]:
 
 
 def _page_data(page: Page) -> dict[str, Any]:
-    names = abbreviate((entry.name for entry in page.entries), _LONGEST_NAME)
-    sources = abbreviate((entry.source for entry in page.entries), _LONGEST_NAME)
+    sources = abbreviate((entry.source for entry in page.entries), _LONGEST_PATH)
+    # A few long names should not widen the column for all.
+    lengths = sorted(len(entry.name) for entry in page.entries) or [0]
+    usual = max(lengths[len(lengths) * 9 // 10], _SHORTEST_NAME)
+    room = _LONGEST_NAME - _LONGEST_PATH * (len(sources) > 1) // 2
+    names = abbreviate((entry.name for entry in page.entries), min(usual, room))
     kept = [at for at in range(len(page.columns)) if any(entry.cells[at][0].text for entry in page.entries)]
     return {
         "title": page.title,

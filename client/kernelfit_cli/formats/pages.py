@@ -14,9 +14,10 @@ from kernelfit_cli.sources import Sources
 from kernelfit_cli.views import attention
 from kernelfit_cli.views.diff import TONES, before_and_after, delta_text, diff_summary, listed_changes, tally
 from kernelfit_cli.views.kernel import kernel_view
+from kernelfit_cli.views.labels import Labels
 from kernelfit_cli.views.overview import figure_cells, figure_columns, headline, origins, target_summary
 from kernelfit_cli.views.verdict import verdict_title
-from kernelfit_cli.views.words import Labels, figure, input_name, legend
+from kernelfit_cli.views.words import figure, input_name, legend
 
 _TAGS = {"analysis-failed": "failed", "spills": "spill", "scratch": "other scratch", "near-step": "near a step"}
 

@@ -26,8 +26,6 @@ _STYLES = {"quiet": "2", "strong": "1", "good": "32", "warn": "33", "bad": "31"}
 _ASCII = str.maketrans("…→█─·", "~>#-.")
 _INDENT = _GAP = "  "
 _BAR_WIDTH = 8
-# With less room than this, a long name gets a line of its own.
-_NARROWEST_NAME = 24
 _NARROWEST_TEXT = 12
 
 
@@ -99,11 +97,13 @@ class Terminal:
         rows = [row if isinstance(row, Group) else [as_cell(cell) for cell in row] for row in table.rows]
         cells = [row for row in rows if not isinstance(row, Group)]
         needed = _needed_widths(table, cells)
-        # Figures that are set flush right stay legible when they are moved closer together.
-        numbers = sum(column.kind == "number" for column in table.columns)
-        gap = " " if numbers > 3 and sum(needed) + len(_GAP) * (len(needed) - 1) > room else _GAP
-        widths = _fit(table, needed, room - len(gap) * (len(needed) - 1))
-        own_line = table.columns[0].kind == "name" and widths[0] < _NARROWEST_NAME
+        gap, widths = _spacing(table, needed, room)
+        # A name that is too long for the first column gets a line of its own. If most are, the column gives way.
+        own_line = table.columns[0].kind == "name"
+        lengths = [len(row[0].text) for row in cells if row[0].text] if own_line else []
+        if 2 * sum(length > widths[0] for length in lengths) > len(lengths):
+            needed[0] = len(table.columns[0].title)
+            gap, widths = _spacing(table, needed, room)
         short = {
             index: abbreviate(
                 map(printable, [*column.peers, *(row[index].text for row in cells)]),
@@ -128,7 +128,7 @@ class Terminal:
 
     def _group(self, name: str, detail: str) -> list[str]:
         detail = printable(detail)
-        if len(name) + len(_GAP) + len(detail) <= self._width:
+        if not detail or len(name) + len(_GAP) + len(detail) <= self._width:
             return [self._paint(name, "strong") + _GAP + self._paint(detail, "quiet")]
         return [self._paint(name, "strong"), *(self._paint(line, "quiet") for line in _wrap(detail, self._width))]
 
@@ -162,6 +162,13 @@ def _needed_widths(table: Table, rows: Sequence[Sequence[Cell]]) -> list[int]:
         else max(map(_width, {column.title, *(printable(row[index].text) for row in rows)}))
         for index, column in enumerate(table.columns)
     ]
+
+
+def _spacing(table: Table, needed: Sequence[int], room: int) -> tuple[str, list[int]]:
+    """Figures that are set flush right stay legible when they are moved closer together."""
+    numbers = sum(column.kind == "number" for column in table.columns)
+    gap = " " if numbers > 3 and sum(needed) + len(_GAP) * (len(needed) - 1) > room else _GAP
+    return gap, _fit(table, needed, room - len(gap) * (len(needed) - 1))
 
 
 def _fit(table: Table, needed: Sequence[int], room: int) -> list[int]:

@@ -7,7 +7,8 @@ from kernelfit.diff import COMPARED, Change, Delta, Diff, Status, Total
 from kernelfit.metrics import cannot_launch, display_name, failed, number
 from kernelfit.names import bare_name
 from kernelfit_cli.document import Block, Cell, Column, Group, Heading, Paragraph, Row, Table, Tone, table_of
-from kernelfit_cli.views.words import Labels, figure, is_estimate, legend, marks
+from kernelfit_cli.views.labels import Labels
+from kernelfit_cli.views.words import figure, is_estimate, legend, marks
 
 TONES: dict[Status, Tone] = {
     Status.NEWLY_FAILING: "bad",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kernelfit.metrics import display_name, failed
-from kernelfit.names import bare_name
+from kernelfit.names import bare_name, unqualified
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place
 from kernelfit_cli.document import Block, Fact, Heading
@@ -18,10 +18,11 @@ from kernelfit_cli.views.words import input_name, provenance
 
 
 def kernel_view(report: Report, sources: Sources) -> Iterator[Block]:
-    name = bare_name(report.demangled_name) or display_name(report) or input_name(report)
+    name = unqualified(bare_name(report.demangled_name)) or display_name(report) or input_name(report)
     yield Heading(" on ".join(filter(None, [name, report.target])), 1)
     yield from facts_of(
         Fact("Error", report.error.message, "bad"),
+        Fact("Name", report.demangled_name),
         Fact("Symbol", report.kernel * bool(report.demangled_name), "quiet"),
         Fact("Input", input_name(report) * bool(report.kernel)),
         Fact("Source", place(report, report.location)),
@@ -33,6 +34,7 @@ def kernel_view(report: Report, sources: Sources) -> Iterator[Block]:
         Fact("Assumed", "\n".join(report.assumptions), "warn"),
         Fact("Warning", "\n".join(report.warnings), "warn"),
         Fact("Note", "\n".join(report.notes), "quiet"),
+        Fact("ID", report.id * bool(report.demangled_name), "quiet"),
     )
     if failed(report):
         return

@@ -11,10 +11,12 @@ from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import is_mali, limiter_name
 from kernelfit_cli.document import Block, Cell, Column, Group, Heading, Paragraph, Row, Table, Tone, table_of
 from kernelfit_cli.views.attention import Concern, concerns, describe, rank
-from kernelfit_cli.views.words import Labels, counted, figure, input_name, left_out, legend, provenance, waves_cell
+from kernelfit_cli.views.labels import Labels
+from kernelfit_cli.views.words import counted, figure, input_name, left_out, legend, provenance, waves_cell
 
 _MOST_CONCERNS = 10
 _MOST_FAILURES = 20
+_SHORT_NAME = 16
 _SHORT_LIMITERS = {"wave slots": "slots", "workgroup slots": "WGs", "workgroup size": "size", "registers": "regs"}
 
 
@@ -174,18 +176,21 @@ def figure_cells(report: Report) -> list[Cell]:
 def _kernel_table(reports: Sequence[Report], labels: Labels, *, grouped: bool) -> Table:
     several_targets = len({report.target for report in reports}) > 1
     several_inputs = len({input_name(report) for report in reports}) > 1
+    # A short name fits beside the target, and a long one heads its targets' rows.
+    name_heads = several_targets and any(len(labels.within_input(report)) > _SHORT_NAME for report in reports)
     rows: list[Row] = []
-    heading = None
+    heading, previous = None, None
     for report in reports:
         source, name = input_name(report), labels.within_input(report)
         if not grouped:
             group, lead = None, [labels.overall(report), report.target * several_targets]
-        elif several_targets:
+        elif name_heads:
             group, lead = Group(name, source * several_inputs), ["", report.target]
         else:
-            group, lead = Group(source) if several_inputs else None, [name, ""]
+            group = Group(source) if several_inputs else None
+            lead = [name * ((source, name) != previous), report.target * several_targets]
         if group and group != heading:
             rows.append(group)
-        heading = group
+        heading, previous = group, (source, name)
         rows.append([*lead, *figure_cells(report)])
     return table_of([Column("Kernel", "name"), Column("Target", "word"), *figure_columns(reports)], rows)

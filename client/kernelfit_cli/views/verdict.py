@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from kernelfit.diff import Status
 from kernelfit.findings import Finding, Level, Verdict
 from kernelfit.metrics import display_name
-from kernelfit.names import bare_name
+from kernelfit.names import bare_name, unqualified
 from kernelfit.saved import identity
 from kernelfit.v1 import advice_pb2
 from kernelfit.v1.report_pb2 import Report
@@ -16,8 +16,9 @@ from kernelfit.wording import place, source_file
 from kernelfit_cli.document import Block, Cell, Code, Column, Fact, Heading, Paragraph, Row, table_of
 from kernelfit_cli.sources import Sources
 from kernelfit_cli.views.diff import tally
+from kernelfit_cli.views.labels import Labels
 from kernelfit_cli.views.occupancy import facts_of
-from kernelfit_cli.views.words import Labels, arrows, counted, input_name, left_out, listed
+from kernelfit_cli.views.words import arrows, counted, input_name, left_out, listed
 
 _MOST_IN_FULL = 20
 _MOST_IN_BRIEF = 200
@@ -41,7 +42,7 @@ class Accepting:
 
     @staticmethod
     def _key(report: Report) -> tuple[str, str]:
-        return bare_name(display_name(report)), report.target.partition(":")[0]
+        return unqualified(bare_name(display_name(report))), report.target.partition(":")[0]
 
     def flags(self, findings: Sequence[Finding]) -> list[str]:
         """For one kernel's findings on several targets. None where accepting is no way out."""

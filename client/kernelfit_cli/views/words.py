@@ -1,11 +1,9 @@
 """Wording that several views share."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kernelfit.metrics import WAVES, Metric, assumed_launch, display_name, known, number
-from kernelfit.names import bare_name
+from kernelfit.metrics import WAVES, Metric, assumed_launch, known, number
 from kernelfit.v1 import common_pb2, occupancy_pb2
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place, source_file
@@ -90,29 +88,6 @@ def provenance(report: Report) -> str:
 
 def input_name(report: Report) -> str:
     return f"{report.input}({report.member})" if report.member else report.input
-
-
-class Labels:
-    """The shortest full names that tell a run's kernels apart."""
-
-    def __init__(self, reports: Iterable[Report]) -> None:
-        kernels = {(report.kernel, display_name(report), input_name(report)) for report in reports}
-        self._bare = {symbol: bare_name(name) if name != symbol else name for symbol, name, _ in kernels}
-        self._overloads = Counter((self._bare[symbol], source) for symbol, _, source in kernels)
-        self._homes = Counter(bare for bare, _ in self._overloads)
-        self._base_names = Counter((bare, source.rpartition("/")[2]) for bare, source in self._overloads)
-
-    def within_input(self, report: Report) -> str:
-        bare = self._bare[report.kernel]
-        name = display_name(report) if self._overloads[bare, input_name(report)] > 1 else bare
-        return (name or input_name(report)) + (f" [{report.occurrence + 1}]" if report.occurrence else "")
-
-    def overall(self, report: Report) -> str:
-        bare, source = self._bare[report.kernel], input_name(report)
-        if not bare or self._homes[bare] == 1:
-            return self.within_input(report)
-        base = source.rpartition("/")[2]
-        return f"{self.within_input(report)} in {base if self._base_names[bare, base] == 1 else source}"
 
 
 def shown(message: Any, field: str) -> str:

@@ -36,7 +36,7 @@ function stepChart([quantity, steps, here], ceiling) {
     chart.append(
       shape("line", { class: "drop", x1: x(here), x2: x(here), y1: y(waves), y2: bottom }),
       shape("circle", { class: "here", cx: x(here), cy: y(waves), r: 4.5 }),
-      shape("text", { class: "mark", x: x(here), y: y(waves) - 9, "text-anchor": anchor }, `now ${here}`),
+      shape("text", { class: "mark", x: x(here) + (anchor === "end" ? 0 : 4), y: y(waves) - 9, "text-anchor": anchor }, `now ${here}`),
     );
   }
   return element("figure", "", element("figcaption", "", `${quantity}: waves per SIMD`), chart);

@@ -51,7 +51,7 @@ class Grid {
 
   // A figure's column is as wide as its longest text. Names and sentences give way on a narrow screen.
   track(column) {
-    if (column.kind === "prose") return "minmax(260px, 1fr)";
+    if (column.kind === "prose") return "minmax(210px, 1fr)";
     const cells = this.entries.map(column.cell);
     const longest = [...new Set(cells.map(([text]) => text))].sort((a, b) => b.length - a.length).slice(0, 40);
     const { fontFamily } = getComputedStyle(document.body);
