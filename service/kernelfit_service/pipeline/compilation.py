@@ -47,5 +47,8 @@ class Compilation:
 
     def _warnings_of(self, kernel: str) -> list[str]:
         """LLVM names the function in a warning that is about one."""
-        others = [name for name in self._headings if name != kernel]
-        return [text for text in self._compiled.warnings if not any(f"'{name}'" in text for name in others)]
+        warnings = self._compiled.warnings
+        return [text for text in warnings if all(name == kernel for name in self._named_in(text))]
+
+    def _named_in(self, warning: str) -> list[str]:
+        return [name for name in warning.split("'")[1::2] if name in self._headings]

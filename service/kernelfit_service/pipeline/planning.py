@@ -129,11 +129,10 @@ class _Plan:
             self._check_compilable(target)
             retargeted = retarget(ir, target, work.options.wave_size, work.options.cu_mode)
             ir, self._made_for = retargeted.ir, retargeted.made_for
-        elif pinned := pinned_target(ir):
-            target = pinned
         if work.options.optimize and not self._module.triple.startswith("spir"):
-            stand_in = target if isinstance(target, GcnTarget) or stage == STAGE_COMPILE else find_target("gfx900")
-            ir = work.backend.optimise(_OPTNONE.sub(r"\n\1\2", ir), stand_in, work.deadline)
+            # Estimates share one optimised module, made with the cost model of the IR's own chip or a plain one.
+            tuned_for = target if stage == STAGE_COMPILE else pinned_target(ir) or find_target("gfx900")
+            ir = work.backend.optimise(_OPTNONE.sub(r"\n\1\2", ir), tuned_for, work.deadline)
         return ir
 
     def _check_compilable(self, target: Target) -> None:

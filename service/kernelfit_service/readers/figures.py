@@ -10,7 +10,7 @@ from kernelfit_service.targets import Target
 class Figures:
     """What the source does not state stays None, or unset in `resources`.
 
-    Where a log gives only rounded counts, they go in the `allocated_*` resources and the used counts stay unset.
+    Where a source gives only a class of count, it goes in the `allocated_*` resources and the used count stays unset.
     `scratch_bytes_per_wave` and `combined_vector_registers` are derived later if they are left out.
     """
 
