@@ -70,6 +70,9 @@ def _limit_details(target: Target, usage: Usage, allowed: dict[Limiter, int], wo
     used, most = _used(target, usage), allowances(target, usage, workgroups)
     details = []
     for limiter, allows in allowed.items():
+        if limiter in _REGISTER_LIMITERS and allows and not used[limiter]:
+            # The count is unknown.
+            continue
         bounded = allows < UNLIMITED // target.max_workgroup_size
         if most.get(limiter):
             headroom = (most[limiter] or 0) - used[limiter] if workgroups else None
