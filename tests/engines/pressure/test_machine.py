@@ -186,3 +186,28 @@ def test_mangled_listings_never_crash():
         if kernel:
             explained += bool(explain(kernel, resources=common_pb2.Resources(scratch_bytes_per_lane=16)).peaks)
     assert explained > 30
+
+
+@pytest.mark.parametrize("triple", ["amdgcn-mesa-mesa3d", "amdgcn-amd-amdpal"])
+def test_a_shader_has_inputs_in_any_register_and_its_scratch_is_told_from_other_buffers(triple):
+    (report,) = analyze(
+        f"""target triple = "{triple}"
+        define amdgpu_ps float @main(<4 x i32> inreg %buffer, i32 %index, <8 x float> %inputs) {{
+          %array = alloca [500 x float], addrspace(5)
+          %slot = getelementptr float, ptr addrspace(5) %array, i32 %index
+          %loaded = call float @llvm.amdgcn.raw.buffer.load.f32(<4 x i32> %buffer, i32 0, i32 0, i32 0)
+          store volatile float %loaded, ptr addrspace(5) %slot
+          %sum = call float @llvm.vector.reduce.fadd(float %loaded, <8 x float> %inputs)
+          ret float %sum
+        }}""",
+        "gfx803",
+    )
+    mix = {count.kind: count.instructions for count in report.pressure.instruction_mix}
+    assert (mix[pb.INSTRUCTION_KIND_SCRATCH], mix[pb.INSTRUCTION_KIND_VECTOR_MEMORY]) == (1, 1)
+    assert report.pressure.peaks[0].live_registers == 8 + 2
+
+
+def test_an_empty_kernel_says_so():
+    pressure = explain(read_body("s_endpgm"))
+    assert not pressure.peaks
+    assert "does nothing" in pressure.notes[0]

@@ -40,6 +40,8 @@ def explain_machine_code(subject: Subject) -> pb.Pressure:
     if uses_accumulators and (hidden := hidden_spills(subject, kernel)) is not None:
         pressure.hidden_spills.CopyFrom(hidden)
     pressure.notes.extend(_notes(kernel, spills))
+    if not pressure.peaks:
+        pressure.notes.append("No register ever holds a value: the kernel does nothing.")
     return pressure
 
 

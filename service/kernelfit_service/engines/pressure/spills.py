@@ -24,7 +24,9 @@ class Spills:
         self.kernel = kernel
         private = [instruction for instruction in kernel.instructions if instruction.space is Space.PRIVATE]
         found = _spill_accesses(private, resources.vector_spills if resources.HasField("vector_spills") else None)
-        self.identified = found is not None
+        # Spills that are counted but make no access have gone to AGPRs.
+        has_accumulators = bool(resources.accumulation_registers or resources.combined_vector_registers)
+        self.identified = found is not None and bool(found or not resources.vector_spills or has_accumulators)
         self.accesses = found or []
         no_scalar_spills = resources.HasField("scalar_spills") and not resources.scalar_spills
         self.lane_moves = [] if no_scalar_spills else _lane_moves(kernel)
@@ -58,7 +60,7 @@ class Spills:
         kernel = self.kernel
         calls = any(instruction.op is Op.CALL for instruction in kernel.instructions)
         frame = scratch_bytes if not calls else kernel.frame_bytes
-        if frame is None or frame > scratch_bytes:
+        if frame is None or not 0 <= frame <= scratch_bytes:
             return pb.ScratchCauses(unattributed_bytes=scratch_bytes)
         causes = pb.ScratchCauses(call_stack_bytes=scratch_bytes - frame)
         stores = [access for access in self.accesses if access.op is Op.STORE]

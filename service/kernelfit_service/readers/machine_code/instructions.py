@@ -10,6 +10,7 @@ from kernelfit_service.readers.machine_code.mnemonics import Mnemonic, Writes
 from kernelfit_service.readers.machine_code.operands import Operand, OperandTable, modifier
 
 _RETURNING: Final = re.compile(r" (?:glc|sc0|th:TH_ATOMIC_(?:NT_)?RETURN)\b")
+_LONGEST_MNEMONIC: Final = 64
 _ALL_LANES: Final = "row_mask:0xf bank_mask:0xf"
 
 
@@ -22,7 +23,7 @@ class InstructionReader:
     def mnemonic(self, name: str) -> Mnemonic:
         mnemonic = self._mnemonics.get(name)
         if mnemonic is None:
-            mnemonic = self._mnemonics[name] = Mnemonic(name.lower())
+            mnemonic = self._mnemonics[name] = Mnemonic(name[:_LONGEST_MNEMONIC].lower())
         return mnemonic
 
     def read(self, mnemonic: Mnemonic, text: str, text_line: int) -> Instruction:

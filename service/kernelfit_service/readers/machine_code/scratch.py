@@ -11,6 +11,7 @@ from kernelfit_service.readers.machine_code.operands import Operand, OperandTabl
 
 _STACK_POINTER: Final = FIRST_SCALAR + 32
 _FRAME_POINTER: Final = FIRST_SCALAR + 33
+_ADD_TID_ENABLE: Final = 1 << 23
 _UNCACHED: Final = re.compile(r" (?:glc|dlc|sc0 sc1|scope:SCOPE_SYS)\b")
 
 
@@ -53,13 +54,21 @@ def _scratch_descriptor(kernel: Kernel, accesses: list[Instruction], table: Oper
         # A kernel starts by adding its wave's offset to the descriptor that it was given.
         if instruction.name == "s_add_u32" and len(instruction.operands) == 2:
             base, wave_offset = instruction.operands
-            source = written.get(base)
-            is_given = source is None or source.name.startswith("s_mov") or "x4" in source.name
-            if instruction.results == [base] and base % 4 == 0 and is_given and wave_offset not in written:
+            is_from_launch = wave_offset not in written or written[wave_offset].name == "s_mov_b32"
+            if instruction.results == [base] and is_from_launch and _is_swizzled(base, written):
                 return base
         for register in instruction.results:
             written[register] = instruction
     return FIRST_SCALAR if kernel.stage == "function" and FIRST_SCALAR not in written else None
+
+
+def _is_swizzled(descriptor: int, written: dict[int, Instruction]) -> bool:
+    """Whether these four SGPRs may describe scratch: they came whole from outside, or the code set ADD_TID_ENABLE."""
+    last_word = written.get(descriptor + 3)
+    if last_word is not None and last_word.name == "s_mov_b32" and last_word.immediates:
+        return bool(last_word.immediates[0] & _ADD_TID_ENABLE)
+    source = written.get(descriptor)
+    return descriptor % 4 == 0 and (source is None or source.name.startswith("s_mov") or "x4" in source.name)
 
 
 @final
