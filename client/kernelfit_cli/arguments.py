@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from kernelfit import __version__
 from kernelfit_cli import values
+from kernelfit_cli.messages import WRONG_USAGE
 
 Parser = argparse.ArgumentParser
 
@@ -19,7 +20,10 @@ _EXIT_STATUS = (
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     command = words[0] if words else ""
     if command not in COMMANDS:
-        build_parser()[0].parse_args(words)
+        whole, _ = build_parser()
+        if not words:
+            whole.exit(WRONG_USAGE, whole.format_help())
+        whole.parse_args(words)
     # Only the chosen command's parser is built, and it lets paths stand on both sides of a flag.
     parser = _fill(command, Parser(prog=f"kernelfit {command}", allow_abbrev=False))
     arguments = parser.parse_intermixed_args(list(_with_options_joined(words[1:])))

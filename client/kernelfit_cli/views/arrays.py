@@ -67,7 +67,7 @@ def _row(report: Report, array: arrays_pb2.PrivateArray) -> Row:
 
 
 def _footprints(array: arrays_pb2.PrivateArray) -> str:
-    if array.escapes or array.live_bytes == array.size_bytes:
+    if not array.HasField("written") or array.live_bytes == array.size_bytes:
         return ""
     parts = []
     for verb, footprint in (("written", array.written), ("read", array.read)):

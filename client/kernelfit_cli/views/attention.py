@@ -76,7 +76,8 @@ def concerns(report: Report) -> list[Concern]:
 def _of_residency(report: Report) -> Iterator[Concern]:
     occupancy, mark = report.occupancy, marks(report)
     if cannot_launch(report):
-        yield Concern("cannot-launch", f"cannot launch{mark}: {' '.join(occupancy.launch_obstacles)}", report.location)
+        verb = "may not" if occupancy.workgroups_per_unit_range.high else "cannot"
+        yield Concern("cannot-launch", f"{verb} launch{mark}: {' '.join(occupancy.launch_obstacles)}", report.location)
     elif 0 < occupancy.fraction <= _LOW_OCCUPANCY:
         limiters = listed(limiter_name(report, limiter) for limiter in occupancy.limiters)
         text = f"{'~' * is_estimate(report)}{occupancy.fraction:.0%} occupancy{mark}, limited by {limiters}"

@@ -45,12 +45,13 @@ def overview(reports: Sequence[Report], *, top: int | None, grouped: bool) -> It
     yield from failures(reports, labels)
     if not analysed:
         return
-    yield from _needs_attention(analysed, labels)
+    several_targets = len({report.target for report in reports if report.target}) > 1
+    yield from _needs_attention(analysed, labels, several_targets=several_targets)
     yield Heading("By target")
     yield target_summary(reports)
     yield Heading("Kernels")
     shown = analysed[: top or None]
-    yield _kernel_table(shown, labels, grouped=grouped)
+    yield _kernel_table(shown, labels, grouped=grouped, several_targets=several_targets)
     if len(shown) < len(analysed):
         yield Paragraph(
             f"And {len(analysed) - len(shown)} more: --top 0 lists all, and --sort picks the first.", "quiet"
@@ -72,7 +73,7 @@ def _commonest_warning(reports: Sequence[Report]) -> str:
 def failures(reports: Sequence[Report], labels: Labels) -> Iterator[Block]:
     """An entry that fails alike on several targets is listed once."""
     found: dict[tuple[str, str, str], list[str]] = {}
-    for report in filter(failed, reports):
+    for report in sorted(filter(failed, reports), key=lambda report: bool(report.kernel)):
         name, source = labels.within_input(report), input_name(report)
         found.setdefault((name, source if report.kernel else "", report.error.message), []).append(report.target)
     if not found:
@@ -87,16 +88,16 @@ def failures(reports: Sequence[Report], labels: Labels) -> Iterator[Block]:
         yield Paragraph(f"And {len(found) - _MOST_FAILURES} more, which --format csv lists.", "quiet")
 
 
-def _needs_attention(reports: Sequence[Report], labels: Labels) -> Iterator[Block]:
+def _needs_attention(reports: Sequence[Report], labels: Labels, *, several_targets: bool) -> Iterator[Block]:
     """A kernel is listed once, on the target where it fares worst."""
     kernels: dict[str, list[tuple[Report, list[Concern]]]] = {}
     flagged = [(report, found) for report in reports if (found := concerns(report))]
     for report, found in sorted(flagged, key=lambda pair: rank(pair[1])):
         kernels.setdefault(labels.overall(report), []).append((report, found))
     if not kernels:
-        yield Paragraph("Nothing needs attention: no scratch, no low occupancy, and every kernel can launch.", "good")
+        yield Heading("Needs attention (0)", tone="good")
+        yield Paragraph("No kernel is known to have scratch, low occupancy or a serious bank conflict.")
         return
-    several_targets = len({report.target for report in reports}) > 1
     rows: list[Row] = []
     for name, ((report, found), *others) in list(kernels.items())[:_MOST_CONCERNS]:
         target = report.target + (f" +{len(others)}" if others else "") if several_targets else ""
@@ -173,8 +174,7 @@ def figure_cells(report: Report) -> list[Cell]:
     ]
 
 
-def _kernel_table(reports: Sequence[Report], labels: Labels, *, grouped: bool) -> Table:
-    several_targets = len({report.target for report in reports}) > 1
+def _kernel_table(reports: Sequence[Report], labels: Labels, *, grouped: bool, several_targets: bool) -> Table:
     several_inputs = len({input_name(report) for report in reports}) > 1
     # A short name fits beside the target, and a long one heads its targets' rows.
     name_heads = several_targets and any(len(labels.within_input(report)) > _SHORT_NAME for report in reports)

@@ -141,7 +141,7 @@ def _live_values(report: Report, peak: pressure_pb2.Peak) -> Iterator[Block]:
     yield table_of([*columns, Column("Wait")], rows)
     shares = [f"{share.registers} from {short_place(report, share.location)}" for share in peak.defining_lines[:4]]
     if shares:
-        yield Paragraph(f"Of all {peak.live_registers}: {listed(shares)}.")
+        yield Paragraph(f"The most 32-bit values: {listed(shares)}.")
 
 
 def frontier_view(report: Report) -> Iterator[Block]:

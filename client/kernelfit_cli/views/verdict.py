@@ -5,6 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
+from kernelfit.budgets import LIMIT_KEYS
 from kernelfit.diff import Status
 from kernelfit.findings import Finding, Level, Verdict
 from kernelfit.metrics import display_name
@@ -20,6 +21,7 @@ from kernelfit_cli.views.labels import Labels
 from kernelfit_cli.views.occupancy import facts_of
 from kernelfit_cli.views.words import arrows, counted, input_name, left_out, listed
 
+_ON_OCCUPANCY = {"cannot-launch", "occupancy-lost", *(key for key in LIMIT_KEYS if key.startswith("min_"))}
 _MOST_IN_FULL = 20
 _MOST_IN_BRIEF = 200
 _EASY_TO_TYPE = re.compile(r"\w[\w:<>, .-]{0,60}")
@@ -103,6 +105,7 @@ def _in_full(group: Sequence[Finding], labels: Labels, sources: Sources) -> Iter
         Fact("", quoted and f"`{quoted}`", "quiet"),
         Fact("Was named", was, "quiet"),
         Fact("Assumed", assumption(finding), "warn"),
+        Fact("Unconfirmed", "\n".join(report.occupancy.unconfirmed) * (finding.rule in _ON_OCCUPANCY), "warn"),
         Fact("Budget", finding.reason),
         Fact("Advice", advice_for(report)),
     )
