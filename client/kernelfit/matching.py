@@ -132,7 +132,9 @@ def _match_instances(instances: Pairing[Report]) -> None:
     shortest = min(map(len, templates.values()))
     instances.by(lambda report: arguments(report)[:shortest])
     instances.by_varying_parts(arguments)
-    # Variants of one symbol, as Triton makes them, that have the very same figures.
+    # Variants of one symbol, as Triton makes them, by their figures and then by their launch.
     instances.old.sort(key=identity)
     instances.new.sort(key=identity)
     instances.by(lambda r: (r.kernel, r.resources.SerializeToString(), r.launch.SerializeToString()), alike=True)
+    instances.by(lambda report: (report.kernel, report.launch.SerializeToString()))
+    instances.by(_symbol)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import json
+import math
 import os
 import re
 import sys
@@ -119,10 +120,13 @@ def load_reports(path: str | os.PathLike[str], *, brief: bool = False) -> list[R
     version = document.get("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         raise ReportError(f"{path} has format version {version!r}, and this kernelfit reads {FORMAT_VERSION}")
-    return [
+    reports = [
         entry if isinstance(entry, Report) else _parse_slowly(entry, f"{path}, entry {number}")
         for number, entry in enumerate(entries, 1)
     ]
+    if not all(math.isfinite(report.occupancy.waves_per_simd + report.occupancy.fraction) for report in reports):
+        raise ReportError(f"{path} has an occupancy that is not a number")
+    return reports
 
 
 def _read_lines(file: IO[bytes], parse: Callable[[bytes], Any]) -> dict[str, Any] | None:

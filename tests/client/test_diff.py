@@ -89,6 +89,17 @@ def test_an_ambiguous_rename_is_not_guessed(old, new):
     assert pairs(map(instance, old), map(instance, new)) == {}
 
 
+def test_variants_in_a_cache_whose_directories_all_change_match_by_figures_and_launch():
+    def variants(side, registers):
+        sizes = enumerate(zip((64, 64, 64, 128), registers, strict=True))
+        return [entry(input=f"{side}{n}/k.hsaco", vgprs=v, launch={"workgroup_size": size}) for n, (size, v) in sizes]
+
+    found = pairs(
+        variants("a", (10, 20, 30, 40)), variants("b", (20, 35, 10, 45)), lambda r: r.resources.vector_registers
+    )
+    assert found == {10: 10, 20: 20, 30: 35, 40: 45}
+
+
 def test_kernels_never_match_across_targets():
     assert compare([entry()], [entry(target="gfx942")]).counts() == {Status.REMOVED: 1, Status.ADDED: 1}
 

@@ -105,6 +105,7 @@ def test_a_report_that_another_tool_has_saved_reads_the_same(tmp_path, resave, b
         (lambda text: text.replace('version": 1', 'version": 2'), "format version 2"),
         (lambda text: text.replace(":32", ':"many"'), "entry 1"),
         (lambda text: '{"reports": [{"name": "k"}]}', "neither figures nor an error"),
+        (lambda text: text.replace("8.0", "NaN"), "not a number"),
         (lambda text: '{"reports": [3]}', "not an object"),
     ],
 )
