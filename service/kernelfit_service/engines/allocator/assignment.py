@@ -19,8 +19,9 @@ from kernelfit_service.engines.allocator.machine import (
     Temp,
     peak_of,
 )
+from kernelfit_service.engines.allocator.recomputation import is_constant
 from kernelfit_service.engines.allocator.register_file import FREE, NOWHERE, Alignment, RegisterFile
-from kernelfit_service.engines.allocator.spilling import DROP, EVICT, RELOAD, Event, SpillPlan, is_constant
+from kernelfit_service.engines.allocator.spilling import DROP, EVICT, RELOAD, Event, SpillPlan
 
 # Kinds of move. Those of one position run in order, before the operation there; those of an edge run all at once.
 SWAP: Final = 0  # registers `target` and `source`

@@ -5,9 +5,10 @@ from typing import Final, final
 from kernelfit_service.engines.allocator.assignment import Assignment, assign
 from kernelfit_service.engines.allocator.machine import VECTOR, Order, Program, Temp, peak_of
 from kernelfit_service.engines.allocator.next_uses import Timeline
+from kernelfit_service.engines.allocator.recomputation import never_worth_keeping
 from kernelfit_service.engines.allocator.register_file import Alignment
 from kernelfit_service.engines.allocator.scheduling import NO_LATENCY, Latencies, measure, schedule
-from kernelfit_service.engines.allocator.spilling import SpillPlan, spill
+from kernelfit_service.engines.allocator.spilling import OverBudgetError, SpillPlan, spill
 
 _FEWEST_TO_SCHEDULE: Final = 3
 
@@ -43,6 +44,9 @@ class Scheduled:
     def __init__(self, program: Program, orders: list[Order]) -> None:
         self.program = program
         self.orders = orders
+        # Vector temps that are computed again where they are read, and the budget that this meets with no spills.
+        self.unkept: set[Temp] = set()
+        self.unspilled_budget = 0
         self._timelines: dict[int, Timeline] = {}
         self._spills: dict[tuple[int, int], Spills] = {}
         # Allocations that never reached their budget, and so hold for any that is above them.
@@ -60,7 +64,7 @@ class Scheduled:
             if bank not in self._timelines:
                 self._timelines[bank] = Timeline(self.program, self.orders, bank)
             timeline = self._timelines[bank]
-            plan = spill(self.program, self.orders, timeline, budget)
+            plan = spill(self.program, self.orders, timeline, budget, self.unkept if bank == VECTOR else set())
             self._spills[bank, budget] = Spills(self.program, plan, timeline.slots(plan.spilled()))
         return self._spills[bank, budget]
 
@@ -95,6 +99,7 @@ class Body:
         self.source_order = [measure(program, block, block.operations) for block in program.blocks]
         # By block and latencies: each order, with the limit that it was made for.
         self._orders: dict[tuple[int, Latencies], list[tuple[int, Order]]] = {}
+        self._unkept: set[Temp] | None = None
         self._scheduled: dict[tuple[Order, ...], Scheduled] = {}
 
     def order(self, index: int, latencies: Latencies, limit: int) -> Order:
@@ -115,6 +120,22 @@ class Body:
 
     def lowest_pressure(self) -> Scheduled:
         return self.scheduled([self.tightest(index) for index in range(len(self.source_order))])
+
+    def by_recomputing(self, orders: list[Order], budget: int, alignment: Alignment) -> Scheduled | None:
+        """The same orders under a lower budget, if computing values again is enough to meet it."""
+        if self._unkept is None:
+            self._unkept = never_worth_keeping(self.program)
+        for block, order in zip(self.program.blocks, orders, strict=True):
+            excess = order.peaks[VECTOR] - budget
+            if excess > 0 and excess > len(self._unkept.intersection(block.live_in)):
+                return None
+        scheduled = Scheduled(self.program, orders)
+        scheduled.unkept, scheduled.unspilled_budget = self._unkept, budget
+        try:
+            spills = scheduled.allocate(VECTOR, budget, alignment).spills
+        except OverBudgetError:
+            return None
+        return scheduled if spills is not None and not spills.registers else None
 
     def scheduled(self, orders: list[Order]) -> Scheduled:
         key = tuple(orders)

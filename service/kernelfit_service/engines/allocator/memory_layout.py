@@ -3,17 +3,15 @@
 from typing import Final, final
 
 from kernelfit.v1 import arrays_pb2
-from kernelfit_service.engines.arrays.limits import largest_workgroup
+from kernelfit_service.engines.arrays.limits import declared_lds, largest_workgroup
 from kernelfit_service.engines.arrays.promotion import predict_homes
 from kernelfit_service.engines.arrays.vectors import find_vector_arrays
 from kernelfit_service.engines.occupancy import Usage, round_up
-from kernelfit_service.ir.model import Kernel, Variable
-from kernelfit_service.ir.types import Space
+from kernelfit_service.ir.model import Kernel
 from kernelfit_service.targets import GcnTarget, Target
 
 # LLVM keeps one word of any frame for its register scavenger.
 _EMERGENCY_SLOT: Final = 4
-_MOST_LDS_ALIGNMENT: Final = 16
 
 
 @final
@@ -27,7 +25,7 @@ class MemoryLayout:
         self._frames: dict[str, int] = {}
         self.has_sized_frames = all(variable.size for variable in self._on_stack)
         copied = sum([each.size for each, home in homes.items() if home == arrays_pb2.ARRAY_HOME_LDS])
-        self.lds_bytes = _lds_bytes(kernel, self._is_gcn) + copied * largest_workgroup(kernel, usage)
+        self.lds_bytes = declared_lds(kernel, target) + copied * largest_workgroup(kernel, usage)
 
     def variable_bytes(self, function: Kernel) -> int:
         """The function's own frame without spills, padding included."""
@@ -49,18 +47,3 @@ class MemoryLayout:
     @property
     def emergency_bytes(self) -> int:
         return _EMERGENCY_SLOT if self._is_gcn else 0
-
-
-def _lds_bytes(kernel: Kernel, realigns: bool) -> int:
-    variables = {each.symbol: each for function in kernel.call_tree() for each in function.variables}
-    sized = [(_lds_alignment(each, realigns), each.size) for each in variables.values() if each.space is Space.LOCAL]
-    total = 0
-    for alignment, size in sorted(sized, reverse=True):
-        total = round_up(total, alignment) + size
-    return total
-
-
-def _lds_alignment(variable: Variable, realigns: bool) -> int:
-    """LLVM aligns each variable for the widest access that it could take."""
-    natural = min(1 << max(variable.size - 1, 0).bit_length(), _MOST_LDS_ALIGNMENT)
-    return max(variable.alignment, natural if realigns else 1)

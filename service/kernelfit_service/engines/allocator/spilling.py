@@ -9,10 +9,8 @@ from bisect import bisect_left
 from typing import Final, final
 
 from kernelfit_service.engines.allocator.machine import (
-    ALU,
     CONSTANT,
     NO_TEMPS,
-    SCALAR_ALU,
     VECTOR,
     MachineBlock,
     Operation,
@@ -21,6 +19,7 @@ from kernelfit_service.engines.allocator.machine import (
     Temp,
 )
 from kernelfit_service.engines.allocator.next_uses import NEVER, Timeline
+from kernelfit_service.engines.allocator.recomputation import is_cheap, is_constant
 from kernelfit_service.ir.model import Loop
 
 # Kinds of event. All but DROP happen before their operation; DROP happens once it has read its operands.
@@ -63,24 +62,17 @@ class SpillPlan:
         return sorted([*self.stores, *self.memory_phis], key=lambda temp: temp.id)
 
 
-def is_constant(temp: Temp) -> bool:
-    """It can be made anywhere."""
-    return not temp.producer.reads and _is_cheap(temp.producer)
-
-
-def _is_cheap(operation: Operation) -> bool:
-    plain = operation.kind == ALU or operation.kind == SCALAR_ALU
-    alone = len(operation.writes) == 1 and not operation.tuples and not operation.temporaries
-    return plain and alone and not operation.spaces and not operation.pinned and not operation.has_effect
-
-
-def spill(program: Program, schedule: list[Order], timeline: Timeline, budget: int) -> SpillPlan:
-    return _Spiller(program, schedule, timeline, budget).run()
+def spill(program: Program, schedule: list[Order], timeline: Timeline, budget: int, unkept: set[Temp]) -> SpillPlan:
+    """The temps in `unkept` never enter a block in a register."""
+    return _Spiller(program, schedule, timeline, budget, unkept).run()
 
 
 @final
 class _Spiller:
-    def __init__(self, program: Program, schedule: list[Order], timeline: Timeline, budget: int) -> None:
+    def __init__(
+        self, program: Program, schedule: list[Order], timeline: Timeline, budget: int, unkept: set[Temp]
+    ) -> None:
+        self.unkept = unkept
         self.program = program
         self.blocks = program.kernel.blocks
         self.schedule = schedule
@@ -118,8 +110,10 @@ class _Spiller:
         for temp in phis + arriving:
             temp.cursor = bisect_left(temp.uses, start)
             temp.next_use = temp.uses[temp.cursor]
+        if self.unkept:
+            arriving = [temp for temp in arriving if temp not in self.unkept]
         loop = block.block.loop
-        if loop is not None and loop.header == block.index:
+        if loop is not None and loop.header == block.index and not self.unkept:
             chosen = self._for_loop(block, loop, phis, arriving)
         else:
             always, sometimes = self._held_on_arrival(block, arriving)
@@ -217,7 +211,7 @@ class _Spiller:
             self.plan.events[self.index].append(Event(self.position, kind, victim))
 
     def _bring_back(self, temp: Temp) -> None:
-        available = _is_cheap(temp.producer)
+        available = is_cheap(temp.producer)
         for operand in temp.producer.reads:
             available = available and operand.bank == self.bank and operand.place >= 0
         if available:

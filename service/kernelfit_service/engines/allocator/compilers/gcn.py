@@ -7,7 +7,7 @@ from kernelfit_service.engines.allocator.body import Body, Scheduled
 from kernelfit_service.engines.allocator.compilers.compiler import Compiler
 from kernelfit_service.engines.allocator.compilers.kernel_facts import KernelFacts
 from kernelfit_service.engines.allocator.lowering.traits import Traits
-from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR, Order
+from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR, Order, peak_of
 from kernelfit_service.engines.allocator.register_file import ANYWHERE, EVEN
 from kernelfit_service.engines.allocator.scheduling import Latencies
 from kernelfit_service.engines.arrays.limits import attribute_number, register_limit, waves_range
@@ -24,7 +24,8 @@ _ERROR_MARGIN: Final = 3
 _MEMORY_BOUND_WAVES: Final = 4
 # One more register for each so many: LLVM never moves a value to close a gap, and it makes copies that are not
 # modelled. For SGPRs that includes wide argument loads and the masks of structured control flow.
-_VECTOR_SLACK: Final = 14
+_VECTOR_SLACK: Final = 12
+_MOST_VECTOR_SLACK: Final = 3
 _SCALAR_SLACK: Final = 4
 # A copy of EXEC, which the allocator withholds.
 _RESERVED_SGPRS: Final = 2
@@ -40,7 +41,9 @@ class GcnCompiler(Compiler):
         self.facts = facts
         self.unified = target.unified_vector_file
         limit = register_limit(kernel, target, usage)
-        limit = min(limit, attribute_number(kernel.attributes.get("amdgpu-num-vgpr", ""), 0) * (1 + self.unified) or limit)
+        limit = min(
+            limit, attribute_number(kernel.attributes.get("amdgpu-num-vgpr", ""), 0) * (1 + self.unified) or limit
+        )
         # From gfx90a on, matrix instructions can do without AGPRs. A kernel that may use them gives them half.
         declined = self.unified and kernel.attributes.get("amdgpu-agpr-alloc", "").partition(",")[0] == "0"
         accumulators = target.max_accumulation_registers > 0 and not declined and facts.multiplies_matrices()
@@ -82,16 +85,26 @@ class GcnCompiler(Compiler):
                 if first.peaks[VECTOR] <= max(orders[index].peaks[VECTOR], tolerated):
                     orders[index] = first
                 step = max(step, self._step_of(orders[index]))
+        if step and peak_of(orders, SCALAR) <= min(self.steps[step - 1][1], self.scalar_limit):
+            # It rematerialises only where that gains a whole step.
+            budget = min(self.steps[step - 1][0] - peak_of(orders, ACCUMULATION) * self.unified, self.vector_limit)
+            if (recomputing := body.by_recomputing(list(orders), budget, self.alignment)) is not None:
+                return recomputing
         for index, order in enumerate(orders):
             relaxed = body.order(index, self.latencies, self._aim(body.source_order[index], step))
             if self._step_of(relaxed) <= step and relaxed.peaks[VECTOR] <= max(self.vector_limit, order.peaks[VECTOR]):
                 orders[index] = relaxed
         return body.scheduled(orders)
 
+    def vector_budget(self, scheduled: Scheduled) -> int:
+        return scheduled.unspilled_budget or self.vector_limit
+
     def packed(self, bank: int, assigned: int) -> int:
         if bank == ACCUMULATION:
             return assigned
-        return assigned + assigned // (_SCALAR_SLACK if bank == SCALAR else _VECTOR_SLACK)
+        if bank == SCALAR:
+            return assigned + assigned // _SCALAR_SLACK
+        return assigned + min(assigned // _VECTOR_SLACK, _MOST_VECTOR_SLACK)
 
     def _aim(self, source: Order, step: int) -> int:
         shared = source.peaks[ACCUMULATION] if self.unified else 0
