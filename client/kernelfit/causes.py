@@ -66,7 +66,7 @@ def occupancy_cause(report: Report, before: Report | None = None) -> Cause:
     step = report.occupancy.next_step
     if step.reductions and not any(cut.padded for cut in step.reductions):
         needs = " and ".join(amount(report, cut.limiter, cut.at_most) for cut in step.reductions)
-        details.append(f"At most {needs} would give {number(step.waves_per_simd)} waves/SIMD.")
+        details.append(f"The next step up, {number(step.waves_per_simd)} waves/SIMD, needs at most {needs}.")
     brief = "; ".join(briefs) or (limiters and f"limited by {limiters}")
     return Cause(causes[0].location if causes else report.location, brief, " ".join(details))
 
@@ -108,8 +108,9 @@ def _at_peak(report: Report, limiter: int, brief: str) -> Cause:
     peak = next((peak for peak in report.pressure.peaks if peak.register_class == _CLASSES[limiter]), None)
     if peak is None or not peak.point.location.line:
         return Cause(report.location, brief)
-    detail = f"{peak.live_registers} are live at line {peak.point.location.line}"
-    if peak.defining_lines:
+    detail = f"{peak.live_registers} registers are live at line {peak.point.location.line}"
+    # Where a register has four channels, the shares count channels.
+    if peak.defining_lines and peak.defining_lines[0].registers <= peak.live_registers:
         share = peak.defining_lines[0]
         detail += f", and line {share.location.line} defines {share.registers} of them"
     return Cause(peak.point.location, brief, f"{detail}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kernelfit import metrics
 from kernelfit.diff import COMPARED, Change, Delta, Diff, Status, Total
 from kernelfit.metrics import cannot_launch, display_name, failed, number
-from kernelfit.names import bare_name
+from kernelfit.names import bare_name, unqualified
 from kernelfit_cli.document import Block, Cell, Column, Group, Heading, Paragraph, Row, Table, Tone, table_of
 from kernelfit_cli.views.labels import Labels
 from kernelfit_cli.views.words import figure, is_estimate, legend, marks
@@ -105,7 +105,7 @@ def describe(change: Change) -> list[Cell]:
         Cell(f"{delta.metric.label} {delta_text(change, delta)}", "bad" if delta.hurts else "good") for delta in deltas
     ]
     if change.renamed:
-        old, new = (bare_name(display_name(side)) for side in (change.old, report))
+        old, new = (unqualified(bare_name(display_name(side))) for side in (change.old, report))
         cells.append(Cell("its symbol changed" if old == new else f"was {old}", "quiet"))
     return cells
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kernelfit.metrics import WAVES, Metric, assumed_launch, known, number
+from kernelfit.metrics import WAVES, Metric, assumed_launch, assumes_size, known, number
 from kernelfit.v1 import common_pb2, occupancy_pb2
-from kernelfit.v1.report_pb2 import Report
+from kernelfit.v1.report_pb2 import LAUNCH_SOURCE_ASSUMED, Report
 from kernelfit.wording import place, source_file
 from kernelfit_cli.document import Paragraph
 
@@ -66,10 +66,11 @@ def waves_cell(report: Report) -> str:
 def legend(reports: Sequence[Report]) -> list[Paragraph]:
     lines = []
     if assumed := sum(bool(assumed_launch(report)) for report in reports):
-        lines.append(
-            f"* The launch is assumed for {assumed} of {len(reports)}: the largest workgroup, or no dynamic LDS. "
-            "Give --workgroup-size, --dynamic-lds or --launch."
-        )
+        size = any(map(assumes_size, reports))
+        lds = any(report.launch.dynamic_lds_source == LAUNCH_SOURCE_ASSUMED for report in reports)
+        what = listed(["the largest workgroup"] * size + ["no dynamic LDS"] * lds)
+        flags = ", ".join(["--workgroup-size"] * size + ["--dynamic-lds"] * lds)
+        lines.append(f"* The launch is assumed for {assumed} of {len(reports)}: {what}. Give {flags} or --launch.")
     if any(report.occupancy.unconfirmed for report in reports):
         lines.append("? Rests on a fact that published sources do not confirm.")
     if any(map(is_estimate, reports)):
