@@ -225,6 +225,9 @@ class Kernel:
                 users[operand].append(instruction)
         return users
 
+    def makes_calls(self) -> bool:
+        return any(instruction.op is Op.CALL for instruction in self.instructions)
+
     def call_tree(self) -> list[Kernel]:
         """This body, then each function that it can reach, once."""
         found = {self.name: self}

@@ -95,6 +95,7 @@ ORDERED: Final = 1 << 9  # an atomic access, load and store included
 INVARIANT: Final = 1 << 10  # a load of memory that nothing has written since the launch
 READS_MEMORY: Final = 1 << 11
 WRITES_MEMORY: Final = 1 << 12  # or has any other side effect: it is never dead, and keeps its order
+TOUCHES_MEMORY: Final = READS_MEMORY | WRITES_MEMORY
 CONVERGENT: Final = 1 << 13  # lanes communicate, so it cannot move across control flow
 DIVERGENT: Final = 1 << 14  # the result differs between lanes whatever the operands; on a terminator, the way taken
 UNIFORM: Final = 1 << 15  # the result is the same in all lanes whatever the operands

@@ -74,7 +74,7 @@ def _first_written(body: Kernel) -> list[int]:
 
 def _notes(kernel: Kernel, spills: Spills) -> list[str]:
     notes: list[str] = []
-    if any(instruction.op is Op.CALL for instruction in kernel.instructions):
+    if kernel.makes_calls():
         notes.append(
             "Each function is measured alone, so a peak leaves out what callers keep across the call. "
             "The calling convention also reserves registers, and the count allocated includes both."

@@ -58,7 +58,7 @@ class Spills:
 
     def scratch_causes(self, scratch_bytes: int) -> pb.ScratchCauses:
         kernel = self.kernel
-        calls = any(instruction.op is Op.CALL for instruction in kernel.instructions)
+        calls = kernel.makes_calls()
         frame = scratch_bytes if not calls else kernel.frame_bytes
         if frame is None or not 0 <= frame <= scratch_bytes:
             return pb.ScratchCauses(unattributed_bytes=scratch_bytes)

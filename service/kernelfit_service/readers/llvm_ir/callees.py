@@ -3,7 +3,15 @@
 import re
 from typing import Final, final
 
-from kernelfit_service.ir.operations import CONVERGENT, DIVERGENT, READS_MEMORY, UNIFORM, WRITES_MEMORY, Op
+from kernelfit_service.ir.operations import (
+    CONVERGENT,
+    DIVERGENT,
+    READS_MEMORY,
+    TOUCHES_MEMORY,
+    UNIFORM,
+    WRITES_MEMORY,
+    Op,
+)
 
 _TYPE_SUFFIX: Final = re.compile(r"(?:[va]\d+)*(?:[ifp]\d+|bf16)|sl?_.*")
 _MANGLED: Final = re.compile(r"_Z(\d{1,3})")
@@ -59,7 +67,6 @@ _BUILTINS: Final = {
 _UNMANGLED_BUILTINS: Final = ("__translate_sampler_initializer", "__to_global", "__to_local", "__to_private")
 _COLLECTIVE: Final = ("sub_group_", "work_group_", "async_work_group", "wait_group")
 _PER_LANE: Final = re.compile(r"get_(?:\w+_linear_id|sub_group_local_id)|(?:sub|work)_group_.*(?:scan|elect|inverse)")
-_EFFECTS: Final = READS_MEMORY | WRITES_MEMORY
 
 
 @final
@@ -89,13 +96,13 @@ def classify_callee(symbol: str, attributes: str, may_be_builtin: bool) -> Calle
 def inline_assembly(constraints: str, has_side_effects: bool) -> Callee:
     outputs = [constraint.lstrip("=&{") for constraint in constraints.split(",") if constraint.startswith("=")]
     flags = UNIFORM if all(output.startswith("s") for output in outputs) else DIVERGENT
-    return Callee(Op.INTRINSIC, "asm", flags | (_EFFECTS if has_side_effects or "{memory}" in constraints else 0))
+    return Callee(Op.INTRINSIC, "asm", flags | (TOUCHES_MEMORY if has_side_effects or "{memory}" in constraints else 0))
 
 
 def _memory_flags(attributes: str) -> int:
     effects = _MEMORY.search(attributes)
     if effects is None:
-        return _EFFECTS
+        return TOUCHES_MEMORY
     return (READS_MEMORY if "read" in effects[1] else 0) | (WRITES_MEMORY if "write" in effects[1] else 0)
 
 
@@ -113,17 +120,17 @@ def _intrinsic(symbol: str, flags: int) -> Callee:
         name = name.removesuffix(".inline")
     flags |= DIVERGENT if _DIVERGENT.match(name) else UNIFORM if _UNIFORM.match(name) else 0
     op = _INTRINSICS.get(name, Op.INTRINSIC)
-    return Callee(op, name, flags | (_EFFECTS if op is Op.BARRIER or op is Op.FENCE else 0))
+    return Callee(op, name, flags | (TOUCHES_MEMORY if op is Op.BARRIER or op is Op.FENCE else 0))
 
 
 def _builtin(name: str, flags: int) -> Callee:
     known = _BUILTINS.get(name)
     if known is not None:
         synchronises = known[0] is Op.BARRIER or known[0] is Op.FENCE
-        return Callee(known[0], known[1], _EFFECTS | CONVERGENT if synchronises else 0, 0 if synchronises else -1)
+        return Callee(known[0], known[1], TOUCHES_MEMORY | CONVERGENT if synchronises else 0, 0 if synchronises else -1)
     if name.startswith(("atomic_", "atom_")):
         operation = name.partition("_")[2].removeprefix("fetch_").removesuffix("_explicit")
-        return Callee(Op.ATOMIC, operation, _EFFECTS | DIVERGENT)
+        return Callee(Op.ATOMIC, operation, TOUCHES_MEMORY | DIVERGENT)
     if name.startswith("vload"):
         flags = READS_MEMORY
     # Clang marks every OpenCL function convergent, so the declaration does not tell.

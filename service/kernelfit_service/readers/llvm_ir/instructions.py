@@ -6,7 +6,15 @@ from typing import Final, final
 from kernelfit_service.errors import InputError
 from kernelfit_service.ir import operations
 from kernelfit_service.ir.model import Block, Instruction, Value, Variable
-from kernelfit_service.ir.operations import DIVERGENT, ORDERED, READS_MEMORY, VOLATILE, WRITES_MEMORY, Op
+from kernelfit_service.ir.operations import (
+    DIVERGENT,
+    ORDERED,
+    READS_MEMORY,
+    TOUCHES_MEMORY,
+    VOLATILE,
+    WRITES_MEMORY,
+    Op,
+)
 from kernelfit_service.ir.types import VOID, Space, Type, TypeKind
 from kernelfit_service.readers.llvm_ir.callees import Callee, inline_assembly
 from kernelfit_service.readers.llvm_ir.operands import Operands
@@ -66,8 +74,7 @@ _FLAGS: Final = {
 }
 # The inliner marks the names that it copies.
 _INLINED_SUFFIX: Final = re.compile(r"\.i\d*(?=\.|$)")
-_EFFECTS: Final = READS_MEMORY | WRITES_MEMORY
-_INDIRECT: Final = Callee(Op.CALL, "", _EFFECTS | DIVERGENT | operations.CONVERGENT)
+_INDIRECT: Final = Callee(Op.CALL, "", TOUCHES_MEMORY | DIVERGENT | operations.CONVERGENT)
 
 
 @final
@@ -156,7 +163,7 @@ class InstructionReader:
     def _typed_operands(self, instruction: Instruction, words: Words) -> Type:
         op = instruction.op
         if op is Op.FENCE:
-            instruction.flags |= _EFFECTS
+            instruction.flags |= TOUCHES_MEMORY
         if op is Op.FENCE or op is Op.UNREACHABLE or words.accept("void"):
             return VOID
         first = self._operand(instruction, words).type
@@ -221,7 +228,7 @@ class InstructionReader:
             result = data = self._operand(instruction, words).type
             if opcode == "cmpxchg":
                 result = self.types.struct([self._operand(instruction, words).type, self.types.boolean])
-            instruction.flags |= _EFFECTS | ORDERED | DIVERGENT
+            instruction.flags |= TOUCHES_MEMORY | ORDERED | DIVERGENT
         instruction.space = space
         instruction.size = data.size if data.kind is TypeKind.STRUCT or data.kind is TypeKind.ARRAY else _bytes(data)
         instruction.alignment = int(words.words[-2])

@@ -48,7 +48,7 @@ def read_machine_code(assembly: str, target: Target) -> dict[str, Kernel]:
         body.callees = {callee: bodies[callee] for callee in mentions[name] if callee in bodies}
         add_kept_halves(body)
         describe_scratch(body, listing.reader.operands, wave_size)
-        if body.frame_bytes is None and body.stage == "kernel" and _calls(body):
+        if body.frame_bytes is None and body.stage == "kernel" and body.makes_calls():
             pointer = stack_pointer_at_launch(body)
             uses_buffer = target.generation < 11 and (target.generation, target.minor) not in ((9, 4), (9, 5))
             body.frame_bytes = None if pointer is None else pointer // (wave_size if uses_buffer else 1)
@@ -79,10 +79,6 @@ def _body(function: Function, symbols: dict[str, str], is_compute: bool) -> Kern
     return kernel
 
 
-def _calls(body: Kernel) -> bool:
-    return any(instruction.op is Op.CALL for instruction in body.instructions)
-
-
 def _connect_calls(bodies: list[Kernel]) -> None:
     """Callees first, so that what a function only passes on counts as read by it."""
     node = {body.name: index + 1 for index, body in enumerate(bodies)}
@@ -91,7 +87,7 @@ def _connect_calls(bodies: list[Kernel]) -> None:
     effects: dict[str, tuple[list[int], list[int]]] = {}
     for index in DepthFirst(graph).postorder[:-1]:
         body = bodies[index - 1]
-        if _calls(body):
+        if body.makes_calls():
             add_call_effects(body, effects)
         if body.name in called:
             effects[body.name] = call_effects(body)
