@@ -30,6 +30,7 @@ class _Writer:
         self.chance = chance
         self.types = ["i32", "i32", *(chance.choice(_TYPES) for _ in range(variables))]
         self.lines = [f"%v{index} = alloca {type}, addrspace(5)" for index, type in enumerate(self.types)]
+        self.lines += ["%large = alloca [400 x i32], addrspace(5)", "%small = alloca [14 x i32], addrspace(5)"]
         self.set(0, self.emit("call i32 @llvm.amdgcn.workitem.id.x()"))
         self.set(1, "%n")
         for variable in range(2, len(self.types)):
@@ -50,8 +51,10 @@ class _Writer:
         return self.get(self.chance.choice([index for index, each in enumerate(self.types) if each == type]))
 
     def pointer(self, type):
-        space, base = self.chance.choice(((1, "%memory"), (1, "%memory"), (3, "@shared")))
-        index = self.emit(f"add nsw i32 {self.like('i32')}, {self.chance.choice((0, 1, 2, 3, 5000))}")
+        space, base = self.chance.choice(((1, "%memory"), (1, "%memory"), (3, "@shared"), (5, "%large"), (5, "%small")))
+        start = self.chance.choice((self.like("i32"), self.get(0), "%n", "0"))
+        constant = self.chance.choice((0, 1, 2, 3, 5000))
+        index = constant if start == "0" else self.emit(f"add nsw i32 {start}, {constant}")
         pointer = self.emit(f"getelementptr {type}, ptr addrspace({space}) {base}, i32 {index}")
         return f"ptr addrspace({space}) {pointer}"
 
@@ -72,6 +75,10 @@ class _Writer:
             self.set(variable, self.emit(f"load {type}, {self.pointer(type)}"))
         elif kind < 0.3:
             self.lines.append(f"store {type} {self.get(variable)}, {self.pointer(type)}")
+        elif kind < 0.33:
+            self.run_of_words()
+        elif kind < 0.35:
+            self.set(0, self.emit(f"call i32 @helper(i32 {self.like('i32')}, i32 {self.like('i32')})"))
         elif kind < 0.4:
             self.set(variable, self.like(type))
         elif kind < 0.5:
@@ -83,6 +90,17 @@ class _Writer:
         else:
             operation = self.chance.choice(_INTEGER if "i" in type else _FLOAT)
             self.set(variable, self.emit(f"{operation} {type} {self.like(type)}, {self.like(type)}"))
+
+    def run_of_words(self):
+        """Neighbouring accesses, which the allocator merges."""
+        type, _, first = self.pointer("i32").rpartition(" ")
+        stores = self.chance.random() < 0.5
+        for offset in self.chance.sample(range(7), 5):
+            pointer = f"{type} {self.emit(f'getelementptr i32, {type} {first}, i32 {offset}')}"
+            if stores:
+                self.lines.append(f"store i32 {self.chance.choice(('0', self.like('i32')))}, {pointer}")
+            else:
+                self.set(1, self.emit(f"xor i32 {self.get(1)}, {self.emit(f'load i32, {pointer}')}"))
 
     def rearrange(self, type):
         count, _, element = type.strip("<>").split()
@@ -110,6 +128,7 @@ class _Writer:
             (
                 'target datalayout = "A5"',
                 "@shared = internal addrspace(3) global [64 x i32] poison",
+                "define i32 @helper(i32 %a, i32 %b) {\n%c = sdiv i32 %a, %b\nret i32 %c\n}",
                 "define amdgpu_kernel void @random(ptr addrspace(1) %memory, i32 %n) {",
                 *self.lines,
                 "ret void\n}",

@@ -133,7 +133,7 @@ class Builder:
             gathered.append(part)
         return gathered
 
-    def fold(self, source: Instruction, reads: list[Temp], most: int) -> list[Temp]:
+    def fold(self, source: Instruction, reads: list[Temp], most: int, spaces: int = 0) -> list[Temp]:
         """At most `most` temps that stand for all of `reads`, which a chain of operations takes in a few at a time."""
         reads = distinct(reads)
         if len(reads) <= most:
@@ -141,7 +141,9 @@ class Builder:
         carried = NO_TEMPS
         for first in range(0, len(reads), _SHORT):
             some = carried + reads[first : first + _SHORT]
-            carried = self.emit(source, some, self.bank_of(source, some)).writes
+            operation = self.emit(source, some, self.bank_of(source, some))
+            operation.spaces = spaces
+            carried = operation.writes
         return carried
 
     def copy(self, source: Instruction, temp: Temp, bank: int) -> Temp:

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from kernelfit_service.engines.allocator.lowering.addresses import Address, Addresses
-from kernelfit_service.engines.allocator.lowering.builder import Builder
+from kernelfit_service.engines.allocator.lowering.builder import Builder, distinct
 from kernelfit_service.engines.allocator.lowering.merging import Access, AccessGroups
 from kernelfit_service.engines.allocator.lowering.vectors import MOST_INDEXED
 from kernelfit_service.engines.allocator.machine import (
@@ -115,7 +115,7 @@ class Memory:
         for operand in source.operands:
             address = self.addresses.of(operand)
             reads.extend(address.base + self._elements.get(address.root, NO_TEMPS))
-        operation = self.builder.emit(source, self.builder.fold(source, reads, MOST_INDEXED), VECTOR, 0)
+        operation = self.builder.emit(source, self.builder.fold(source, reads, MOST_INDEXED, PRIVATE_SPACE), VECTOR, 0)
         if source.op is Op.COPY_MEMORY or source.op is Op.SET_MEMORY:
             operation.temporaries = min(source.size // 4, _COPY_WIDTH) if source.op is Op.COPY_MEMORY else 0
             operation.temporaries = max(operation.temporaries, _VECTOR_WIDTH)
@@ -157,7 +157,7 @@ class Memory:
         if plain and source.size % 4 == 0 and source.alignment >= 4:
             operation.spaces, operation.has_effect = spaces_of(source.space), source.op is Op.STORE
             key = address.base[0].id if address.base[0] is not CONSTANT else -1 - address.root
-            access = Access(operation, key, offset, base, reads, values)
+            access = Access(operation, key, offset, distinct(base), distinct(reads), values)
             if key < 0 and source.space is Space.LOCAL:
                 # The compiler lays out LDS, and aligns each variable for the widest access.
                 access.alignment = max(access.alignment, min(offset & -offset or _WIDEST_BYTES, _WIDEST_BYTES))
@@ -173,7 +173,10 @@ class Memory:
             first = max(address.offset, 0) // 4 + skip
             elements = elements[first : first + 1]
         operation = self.builder.emit(
-            source, self.builder.fold(source, elements, MOST_INDEXED) + address.base + [data], VECTOR, count
+            source,
+            self.builder.fold(source, elements, MOST_INDEXED, PRIVATE_SPACE) + address.base + [data],
+            VECTOR,
+            count,
         )
         if not count and address.base[0] is not CONSTANT and not self.builder.traits.moves_code:
             # Mesa stores through a tree of branches, whose phis give every element a second register.

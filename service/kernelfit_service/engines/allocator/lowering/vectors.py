@@ -23,8 +23,9 @@ def lower_extract(builder: Builder, source: Instruction) -> list[Temp]:
 
 
 def pick(builder: Builder, source: Instruction, reads: list[Temp], count: int) -> list[Temp]:
-    """A chain of selects over all of `reads`."""
-    operation = builder.emit(source, builder.fold(source, reads, MOST_INDEXED), builder.bank_of(source, reads), count)
+    """A relative move, or a chain of selects, over all of `reads`."""
+    most = TUPLE_SIZES[-1] + 1 if builder.scalar_unit else MOST_INDEXED
+    operation = builder.emit(source, builder.fold(source, reads, most), builder.bank_of(source, reads), count)
     operation.temporaries = count
     if builder.scalar_unit:
         # Indexing needs a tuple, and the larger ones come in few sizes.
