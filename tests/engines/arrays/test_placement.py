@@ -54,6 +54,11 @@ def test_an_array_that_is_dead_at_the_peak_costs_no_registers():
     assert (array.best_home, array.registers.exact_registers, array.registers.workgroups_per_unit) == (REGISTERS, 60, 3)
 
 
+def test_an_array_is_wholly_live_where_a_run_time_index_reads_it():
+    subject = estimated_subject(structs(30), registers=10, scratch=124)
+    assert analyze_arrays(subject, demand=lambda promoted: 10).best_placement.vector_registers > 30
+
+
 def test_arrays_that_each_fit_beside_the_peak_may_make_a_new_one():
     subject = estimated_subject(structs(30, 30), registers=44, scratch=244)
     arrays = analyze_arrays(subject, demand=lambda promoted: max(44, 4 + 30 * len(promoted)))

@@ -107,6 +107,17 @@ class Layout:
     def live_among(self, words: Steps) -> int:
         return (words.mask() & self._live_word_bits).bit_count()
 
+    def most_live_at_a_read(self) -> int:
+        """Every dword that a run-time index may pick is live at that read, however the code is scheduled."""
+        most = 0
+        for reach in self.reaches:
+            if reach.offsets.step and not reach.access.writes:
+                picked = 0
+                for words in reach.pieces():
+                    picked |= words.mask()
+                most = max(most, (picked & self._live_word_bits).bit_count())
+        return most
+
     def _find_footprints(self) -> None:
         for reach in self.reaches:
             bits = 0

@@ -24,6 +24,8 @@ from kernelfit_service.ir.operations import Op
 Demand = Callable[[Collection[Variable]], int]
 # Each question to the allocator costs a schedule, so smaller arrays than these are taken to be live at the peak.
 _MOST_QUESTIONS: Final = 4
+# Dwords for the index and the value read.
+_BESIDE_A_READ: Final = 2
 
 
 @final
@@ -137,7 +139,9 @@ class Survey:
         for array in asked:
             # Arrays that each fit beside the peak may make a new one together.
             alone = pressure([array]) - present if len(asked) > 1 else together
-            added[array] = min(exact[array], max(0, alone, -(-together * exact[array] // total)))
+            floor = registers_for(room.target, array.layout.most_live_at_a_read() + _BESIDE_A_READ, 0)
+            least = max(0, floor - room.usage.vector_registers)
+            added[array] = min(exact[array], max(least, alone, -(-together * exact[array] // total)))
         return added
 
 
