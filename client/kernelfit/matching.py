@@ -15,7 +15,6 @@ Key = Callable[[Item], Hashable]
 # What compilers append to the name of a `static` kernel, to make it unique to its translation unit.
 _UNIQUE_SUFFIX = re.compile(r"(?:\.(?:intern|static|anon|__uniq|llvm)\.|__(?:intern|static)__)\w+")
 _SEPARATOR = re.compile(r"[/\\]")
-_DEEPEST_PATH = 12
 
 
 class Pairing(Generic[Item]):
@@ -74,14 +73,17 @@ def _group(items: Iterable[Item], key: Key[Item]) -> dict[Hashable, list[Item]]:
 def match_inputs(old: Iterable[str], new: Iterable[str]) -> dict[str, str]:
     """The new path of each old input that has one, though the build directory may differ."""
 
-    def tail(depth: int) -> Key[str]:
-        return lambda path: tuple(_SEPARATOR.split(path)[-depth:])
-
     paths = Pairing(sorted(set(old)), sorted(set(new)))
     paths.by(str)
-    for depth in range(_DEEPEST_PATH, 0, -1):
+    parts = {path: tuple(_SEPARATOR.split(path)) for path in (*paths.old, *paths.new)}
+
+    def tail(depth: int) -> Key[str]:
+        return lambda path: parts[path][-depth:]
+
+    deepest = min(max((len(parts[path]) for path in side), default=0) for side in (paths.old, paths.new))
+    for depth in range(deepest, 0, -1):
         paths.by(tail(depth))
-    paths.within(tail(1), tail(1), lambda same_name: same_name.by_varying_parts(_SEPARATOR.split))
+    paths.within(tail(1), tail(1), lambda same_name: same_name.by_varying_parts(parts.__getitem__))
     return dict(paths.pairs)
 
 

@@ -169,7 +169,7 @@ def _merge(parser: Parser) -> None:
 
 
 def _completion(parser: Parser) -> None:
-    parser.add_argument("shell", choices=["bash", "zsh", "fish", "tcsh"], help="the shell to print a script for")
+    parser.add_argument("shell", choices=["bash", "zsh", "fish"], help="the shell to print a script for")
 
 
 def _targets_flag(parser: Parser, meaning: str, *, required: bool = False) -> None:

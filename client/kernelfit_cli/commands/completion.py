@@ -12,7 +12,6 @@ _TARGETS = {
     "bash": "_kernelfit_targets",
     "zsh": f"{{compadd -- $({_TARGET_IDS})}}",
     "fish": f"({_TARGET_IDS})",
-    "tcsh": f"`{_TARGET_IDS}`",
 }
 _BASH_PREAMBLE = f'_kernelfit_targets() {{ compgen -W "$({_TARGET_IDS})" -- "$1"; }}'
 _BY_PLACEHOLDER = {

@@ -19,7 +19,7 @@ from kernelfit_cli.views.overview import figure_cells, figure_columns, headline,
 from kernelfit_cli.views.verdict import verdict_title
 from kernelfit_cli.views.words import figure, input_name, legend
 
-_TAGS = {"analysis-failed": "failed", "spills": "spill", "scratch": "other scratch", "near-step": "near a step"}
+_TAGS = {"analysis-failed": "failed", "spills": "spill", "scratch": "arrays or stack", "near-step": "near a step"}
 
 
 class _Entries:

@@ -37,7 +37,7 @@ def advice_view(report: Report) -> Iterator[Block]:
         status, tone = _DECISIONS.get(item.decision, ("Change", ""))
         yield Heading(f"{status}: {item.summary}", 3, tone)
         yield from facts_of(
-            Fact("Change", item.source_change, "strong"),
+            Fact("Change", item.source_change),
             Fact("At", place(report, item.location)),
             Fact("Only if", item.condition, "warn"),
             Fact("Gains", arrows(", ".join(item.gains)), "good"),

@@ -13,7 +13,7 @@ from kernelfit_cli.views.occupancy import facts_of
 from kernelfit_cli.views.words import counted, enum_word, left_out, listed, short_place, shown
 
 # Lines with no code of their own are quoted if there are no more than this many in a row.
-_LONGEST_GAP = 3
+_LONGEST_GAP = 4
 _MOST_VALUES = 6
 
 
@@ -111,8 +111,11 @@ def _source_rows(lines: Sequence[pressure_pb2.LinePressure], text: Sequence[str]
         numbers += range(numbers[-1] + 1, line_number + 1) if near else [line_number]
     if not numbers:
         return
+    listed_numbers = set(numbers)
     quoted = (text[line_number - 1].expandtabs(4) if 0 < line_number <= len(text) else "" for line_number in numbers)
     for line_number, code in zip(numbers, textwrap.dedent("\n".join(quoted)).split("\n"), strict=True):
+        if text and line_number > numbers[0] and line_number - 1 not in listed_numbers:
+            yield [Cell("…", "quiet"), "", "", "", "", ""]
         line = measured.get(line_number, pressure_pb2.LinePressure())
         tone: Tone = "warn" if line.vector_registers == highest else ""
         yield [
