@@ -138,7 +138,7 @@ class LaunchRule(_message.Message):
     DYNAMIC_LDS_BYTES_FIELD_NUMBER: _builtins.int
     pattern: _builtins.str
     """A pattern with `*` and `?` that must match the whole symbol, the whole demangled name, or that name without
-    its return type and parameters. Empty matches every kernel.
+    its return type and parameters, with or without its namespaces. Empty matches every kernel.
     """
     dynamic_lds_bytes: _builtins.int
     """Bytes of LDS per workgroup that the launch adds to the kernel's own. Unset leaves it to later rules."""
