@@ -19,7 +19,7 @@ from kernelfit_cli.views.overview import figure_cells, figure_columns, headline,
 from kernelfit_cli.views.verdict import verdict_title
 from kernelfit_cli.views.words import figure, input_name, legend
 
-_TAGS = {"analysis-failed": "failed", "spills": "spill", "scratch": "arrays or stack", "near-step": "near a step"}
+_TAGS = {"analysis-failed": "failed", "spills": "spill", "near-step": "near a step"}
 
 
 class _Entries:
@@ -46,7 +46,7 @@ def analysis_page(reports: Sequence[Report], sources: Sources) -> Iterator[str]:
             summary=[*origins(reports), target_summary(reports)],
             footer=_footer(reports),
             columns=[*figure_columns(reports), Column("Needs attention", "prose")],
-            entries=[entries.of(r, _analysis_cells(r, found), [c.kind for c in found]) for r, found in flagged],
+            entries=[entries.of(r, _analysis_cells(r, found), _tags(found)) for r, found in flagged],
             tags=[
                 Tag(kind, _TAGS.get(kind, kind.replace("-", " ")), attention.tone_of(kind), meaning)
                 for kind, meaning in attention.KINDS.items()
@@ -54,6 +54,11 @@ def analysis_page(reports: Sequence[Report], sources: Sources) -> Iterator[str]:
             details=(kernel_view(report, sources) for report, _ in flagged),
         )
     )
+
+
+def _tags(found: Sequence[attention.Concern]) -> list[str]:
+    kinds = [concern.kind for concern in found]
+    return kinds + ["scratch"] * ("spills" in kinds)
 
 
 def _footer(reports: Sequence[Report]) -> list[Paragraph]:

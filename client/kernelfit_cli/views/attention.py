@@ -22,7 +22,7 @@ KINDS = {
     "analysis-failed": "The input or kernel could not be analysed.",
     "cannot-launch": "Not even one workgroup fits.",
     "spills": "Vector registers are spilled to scratch memory.",
-    "scratch": "Private arrays or a call stack are kept in scratch memory.",
+    "scratch": "The kernel uses scratch memory.",
     "low-occupancy": "A quarter of the wave slots, or fewer, can be filled.",
     "bank-conflict": "An LDS access has a bank conflict of four ways or more.",
     "advice": "A recompile has proved a change to help.",
