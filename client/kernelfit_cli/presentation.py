@@ -1,4 +1,4 @@
-"""Chooses the view and the format for a list of reports."""
+"""Chooses the view and the format for a list of reports, and imports only those."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,6 @@ from kernelfit.v1.report_pb2 import Report
 from kernelfit_cli import output
 from kernelfit_cli.document import Block
 from kernelfit_cli.sources import Sources
-from kernelfit_cli.views.kernel import kernel_view
-from kernelfit_cli.views.overview import overview
 
 
 def present_reports(arguments: argparse.Namespace, reports: Sequence[Report], given_paths: Sequence[str]) -> None:
@@ -27,6 +25,8 @@ def present_reports(arguments: argparse.Namespace, reports: Sequence[Report], gi
         if arguments.full or len(reports) == 1 or (len(kernels) == 1 and (arguments.kernel or arguments.id)):
             output.write_document(arguments, _in_full(listed, sources))
         else:
+            from kernelfit_cli.views.overview import overview
+
             top = output.row_limit(arguments)
             output.write_document(arguments, overview(reports, top=top, grouped=not arguments.sort))
     else:
@@ -43,5 +43,7 @@ def present_occupancy(arguments: argparse.Namespace, reports: Sequence[Report]) 
 
 
 def _in_full(reports: Sequence[Report], sources: Sources) -> Iterator[Block]:
+    from kernelfit_cli.views.kernel import kernel_view
+
     for report in reports:
         yield from kernel_view(report, sources)

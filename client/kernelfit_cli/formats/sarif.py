@@ -16,7 +16,7 @@ from kernelfit.wording import source_file
 from kernelfit_cli.messages import printable
 from kernelfit_cli.views.attention import KINDS, concerns
 from kernelfit_cli.views.verdict import advice_for, assumption
-from kernelfit_cli.views.words import listed
+from kernelfit_cli.views.words import listed, marks
 
 Json = dict[str, Any]
 
@@ -29,7 +29,11 @@ def sarif_of_reports(reports: Iterable[Report]) -> Json:
     for report in reports:
         assumed = listed(assumed_launch(report))
         for concern in concerns(report):
-            sentences = [concern.text.rstrip(".") + ".", f"* Assumed: {assumed}." * bool(assumed and concern.on_launch)]
+            sentences = [concern.text.rstrip(".") + "."]
+            if concern.on_launch:
+                # The marks have no legend here, so they are spelt out.
+                sentences = [sentences[0].replace(marks(report), "", 1), f"Assumed: {assumed}." * bool(assumed)]
+                sentences += (f"Unconfirmed: {fact}" for fact in report.occupancy.unconfirmed)
             level = _LEVELS.get(concern.tone, "note")
             results.append(_result(concern.kind, level, report, concern.location, sentences))
     return _log(results, KINDS)

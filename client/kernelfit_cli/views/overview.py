@@ -1,6 +1,5 @@
 """Many kernels at a glance: what needs attention, a summary for each target, and then the table."""
 
-import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -117,7 +116,8 @@ def target_summary(reports: Sequence[Report]) -> Table:
             by_target.setdefault(report.target, []).append(report)
     rows: list[Row] = []
     for target, entries in sorted(by_target.items()):
-        shares = [entry.occupancy.fraction for entry in entries if entry.occupancy.HasField("fraction")]
+        shares = sorted(entry.occupancy.fraction for entry in entries if entry.occupancy.HasField("fraction"))
+        middle = len(shares) // 2
         limiters = Counter(limiter for entry in entries for limiter in _binding(entry))
         counts: list[tuple[int, Tone]] = [
             (sum(map(failed, entries)), "bad"),
@@ -130,7 +130,7 @@ def target_summary(reports: Sequence[Report]) -> Table:
                 target,
                 str(len(entries)),
                 *(Cell(str(count or ""), tone) for count, tone in counts),
-                f"{statistics.median(shares):.0%}" if shares else "",
+                f"{(shares[middle] + shares[~middle]) / 2:.0%}" if shares else "",
                 ", ".join(f"{name} {count}" for name, count in limiters.most_common()),
             ]
         )
