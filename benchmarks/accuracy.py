@@ -50,7 +50,9 @@ def compare(path: Path, target: Target, mali_rows: list[dict[str, str]]) -> Iter
         rows = [row for row in mali_rows if (row["target"], row["module"]) == (target.id, path.stem)]
         real = {row["kernel"]: common_pb2.Resources(vector_registers=int(row["registers"])) for row in rows}
     else:
-        real = by_kernel(jobs.figures(path.read_bytes(), target.id))
+        # Where the r600 back end fails, the service estimates.
+        reports = jobs.figures(path.read_bytes(), target.id)
+        real = by_kernel([report for report in reports if report.origin == common_pb2.ORIGIN_COMPILED])
     estimates = by_kernel(jobs.figures(path.read_bytes(), target.id, estimate=True)) if real else {}
     # A kernel that the compiler takes and the allocator does not counts as an estimate of nothing.
     return (Pair(estimates.get(name, common_pb2.Resources()), resources) for name, resources in real.items())
@@ -108,7 +110,7 @@ def summarise(target: Target, pairs: list[Pair]) -> None:
             print(f"  all kernels, {field}: {percentiles(ratios)}, inside the range {inside:.0%}")
 
 
-def next_steps(path: Path, target: Target) -> Iterator[tuple[int, int]]:
+def next_steps(path: Path, target: GcnTarget) -> Iterator[tuple[int, int]]:
     """For each kernel that registers hold back: the scratch that the frontier adds for the next step, and LLVM's."""
     text = path.read_text()
     for report in jobs.analyze(text, target.id):

@@ -168,7 +168,7 @@ class _Checker:
 
     def _run_edge(self, source, block, state):
         phis = [phi for phi in block.phis if phi.writes[0].bank == self.bank]
-        operands = {phi.writes[0]: phi.reads[phi.source.blocks.index(source)] for phi in phis}
+        operands = {phi.writes[0]: phi.reads[block.block.predecessors.index(source)] for phi in phis}
         writes = []
         for move in self.assignment.edge_moves(source, block, self.plan):
             if move.kind != STORE:

@@ -58,7 +58,7 @@ class Assignment:
         moves: list[Move] = []
         for target, temp in enumerate(self.entries[block.index]):
             if temp is not FREE:
-                temp = _arriving_as(temp, source, block.index)
+                temp = _arriving_as(temp, source, block)
                 register = held.get(temp.id, NOWHERE)
                 if register != target:
                     made = temp is CONSTANT or is_constant(temp)
@@ -66,14 +66,14 @@ class Assignment:
                     moves.append(Move(0, kind, target, register, temp))
         for phi in block.phis:
             if plan is not None and phi.writes[0] in plan.memory_phis:
-                operand = _arriving_as(phi.writes[0], source, block.index)
+                operand = _arriving_as(phi.writes[0], source, block)
                 moves.append(Move(0, STORE, NOWHERE, held.get(operand.id, NOWHERE), phi.writes[0]))
         return moves
 
 
-def _arriving_as(temp: Temp, source: int, index: int) -> Temp:
+def _arriving_as(temp: Temp, source: int, block: MachineBlock) -> Temp:
     phi = temp.producer
-    return phi.reads[phi.source.blocks.index(source)] if phi.block == index else temp
+    return phi.reads[block.edges[source]] if phi.block == block.index else temp
 
 
 def assign(
@@ -128,7 +128,7 @@ class _Assigner:
                 file.put(temp, temp.cursor)
         rest = [temp for temp in temps if temp.place == NOWHERE]
         for temp in rest:
-            operand = _arriving_as(temp, source, block.index) if block.index else CONSTANT
+            operand = _arriving_as(temp, source, block) if block.index else CONSTANT
             if operand.mark == before and file.is_free(operand.cursor):
                 file.put(temp, operand.cursor)
         for temp in rest:

@@ -35,6 +35,8 @@ def explain(plan: Plan, subject: Subject) -> pb.Pressure:
     _add_spill_code(pressure, allocations[-1], subject)
     if any(each.spills(bank) is not None for each in allocations for bank in (VECTOR, SCALAR)):
         pressure.notes.append("Pressure is counted before spilling, so a peak may be above the registers used.")
+    if plan.compiler.packing:
+        pressure.notes.append(plan.compiler.packing)
     return pressure
 
 
@@ -90,7 +92,7 @@ def _profile(scheduled: Scheduled, units_per_register: int) -> Profile:
         block = Block(machine.index, machine.block.label, machine.block.text_line)
         block.predecessors, block.successors = machine.block.predecessors, machine.block.successors
         block.loop = machine.block.loop
-        block.instructions = [phi_instruction(phi) for phi in machine.phis if phi.reads]
+        block.instructions = [phi_instruction(phi, machine.block) for phi in machine.phis if phi.reads]
         for operation in [*scheduled.orders[machine.index].operations, machine.exit]:
             if operation.temporaries:
                 expansions[len(classes)] = operation.source

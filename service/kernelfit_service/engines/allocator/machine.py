@@ -55,7 +55,7 @@ class Operation:
         self.kind = kind
         self.source = source
         self.block = block
-        # Each temp once, and no constant. A phi has one entry for each of `source.blocks`, constants included.
+        # Each temp once, and no constant. A phi has one entry for each predecessor, constants included.
         self.reads = reads
         # All of one bank. Several are a tuple.
         self.writes = NO_TEMPS
@@ -124,6 +124,8 @@ class MachineBlock:
         # In the order of the source. A schedule is a permutation of this list.
         self.operations: list[Operation] = []
         self.exit = Operation(EXIT, block.instructions[-1], NO_TEMPS, block.index)
+        # For each predecessor, which of a phi's `reads` comes from it.
+        self.edges = {index: position for position, index in enumerate(block.predecessors)}
         self.live_in = NO_TEMPS
         self.live_out = NO_TEMPS
 

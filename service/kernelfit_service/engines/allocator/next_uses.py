@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import Final, final
 
-from kernelfit_service.engines.allocator.machine import CONSTANT, Order, Program, Temp
+from kernelfit_service.engines.allocator.machine import Order, Program, Temp
 
 NEVER: Final = 1 << 60
 # The line leaves this gap after each loop. Reads on the next trip go into it, and so come before all that follow.
@@ -74,7 +74,7 @@ class Timeline:
                 now += 1
             for successor in block.block.successors:
                 for phi in program.blocks[successor].phis:
-                    temp = phi.reads[phi.source.blocks.index(block.index)] if phi.reads else CONSTANT
+                    temp = phi.reads[program.blocks[successor].edges[block.index]]
                     if temp.bank == bank:
                         temp.uses.append(now)
             for temp in block.live_out:
@@ -83,6 +83,7 @@ class Timeline:
             now += _LOOP_GAP + 1 if block.index in ending else 1
 
     def _record_next_trips(self, program: Program) -> None:
+        next_trips: dict[Temp, list[int]] = {}
         for loop in program.kernel.loops:
             start, end = self.starts[loop.header], self.ends[loop.end - 1]
             for temp in program.blocks[loop.header].live_in:
@@ -92,8 +93,9 @@ class Timeline:
                     # One that is live but never read again along the line is read before an irreducible entry.
                     distance = uses[first] - start if first < len(uses) else _LOOP_GAP
                     if first == len(uses) or uses[first] <= end:
-                        again = end + min(distance + 1, _LOOP_GAP)
-                        uses.insert(bisect_left(uses, again), again)
+                        next_trips.setdefault(temp, []).append(end + min(distance + 1, _LOOP_GAP))
+        for temp, positions in next_trips.items():
+            temp.uses = sorted(temp.uses + positions)
 
     def _find_loop_peaks(self, program: Program, schedule: list[Order]) -> None:
         peaks = self.loop_peaks

@@ -255,7 +255,7 @@ class _Spiller:
         for phi in block.phis:
             result = phi.writes[0]
             if result.bank == self.bank and phi.reads:
-                operand = phi.reads[phi.source.blocks.index(source)]
+                operand = phi.reads[block.edges[source]]
                 if operand is not CONSTANT and (operand is not result or result.mark == kept):
                     wanted.append(operand)
                 if result.mark != kept and operand is not result:

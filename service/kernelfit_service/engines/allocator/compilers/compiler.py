@@ -26,6 +26,8 @@ class Compiler:
         # Why it takes the step that it does, and anything else that the user should know.
         self.policy = ""
         self.notes: list[str] = []
+        # Why its count is well above the peak pressure, if it is.
+        self.packing = ""
 
     def schedule(self, body: Body) -> Scheduled:
         return body.lowest_pressure()

@@ -13,6 +13,9 @@ from kernelfit_service.targets import EvergreenTarget
 _TRAITS: Final = Traits(global_reach=1 << 16, moves_code=True, pointer_dwords=1)
 # A bundle holds up to five independent operations, and a fetch clause up to sixteen loads (R600MachineScheduler.cpp).
 _LATENCIES: Final[Latencies] = (5, 5, 5, 5, 0, 0, 5, 80, 1, 0)
+# A result takes the component of the slot that computes it, and most bundles fill the same few slots. So of a
+# register's four components, about this many hold a value.
+_COMPONENTS_FILLED: Final = 1.5
 
 
 @final
@@ -23,6 +26,15 @@ class EvergreenCompiler(Compiler):
         self.units_per_register = COMPONENTS
         self.wave_size = usage.capacity(target).wave_size
         self.policy = "LLVM's r600 back end fills bundles and fetch clauses, and never spills to gain waves."
+        self.packing = (
+            "LLVM's r600 back end leaves most components empty, so it takes far more registers than are live."
+        )
+
+    def packed(self, bank: int, assigned: int) -> int:
+        return int(assigned * COMPONENTS / _COMPONENTS_FILLED)
+
+    def usable(self, budget: int) -> int:
+        return int(budget * _COMPONENTS_FILLED / COMPONENTS)
 
     def schedule(self, body: Body) -> Scheduled:
         count = len(body.source_order)

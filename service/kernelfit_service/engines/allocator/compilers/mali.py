@@ -53,6 +53,7 @@ class MaliCompiler(Compiler):
             self.policy = "On Midgard the compiler spills to keep threads while that adds few operations."
         else:
             self.policy = f"From Bifrost on the compiler goes to {self.steps[-1]} registers before it spills."
+            self.packing = "The count is above the peak by the copies, gaps and preloaded IDs that Mesa's compiler has."
         if traits is _VALHALL:
             self.alignment = EVEN
         if controls is not None and controls.HasField("thread_limit_hint"):

@@ -9,7 +9,6 @@ from kernelfit_service.engines.allocator.machine import (
     LOCAL_SPACE,
     NO_CLUSTER,
     NO_TEMPS,
-    PHI,
     PRIVATE_SPACE,
     MachineBlock,
     Operation,
@@ -79,7 +78,7 @@ class _Sinking:
             for phi in block.phis:
                 for position, temp in enumerate(phi.reads):
                     if temp is not CONSTANT:
-                        self._read_in(temp, phi.source.blocks[position])
+                        self._read_in(temp, block.block.predecessors[position])
         for block in reversed(self.program.blocks):
             self._sink_from(block)
         for block in self.program.blocks:
@@ -203,7 +202,7 @@ def _outline(block: MachineBlock) -> Block:
     index = block.index
     outline = Block(index, "", 0)
     outline.predecessors = block.block.predecessors
-    outline.instructions = [phi_instruction(phi) for phi in block.phis]
+    outline.instructions = [phi_instruction(phi, block.block) for phi in block.phis]
     body = Instruction(Op.MACHINE, [temp.id for temp in block.exit.reads if temp.producer.block != index], 0)
     body.results = []
     for operation in block.operations:
@@ -216,12 +215,11 @@ def _outline(block: MachineBlock) -> Block:
     return outline
 
 
-def phi_instruction(phi: Operation) -> Instruction:
+def phi_instruction(phi: Operation, block: Block) -> Instruction:
     """A phi in the terms of the kernel model, over the IDs of temps."""
-    assert phi.kind == PHI
     positions = [position for position, temp in enumerate(phi.reads) if temp is not CONSTANT]
     instruction = Instruction(Op.PHI, [phi.reads[position].id for position in positions], phi.source.text_line)
-    instruction.blocks = [phi.source.blocks[position] for position in positions]
+    instruction.blocks = [block.predecessors[position] for position in positions]
     instruction.results = [phi.writes[0].id]
     instruction.location = phi.source.location
     return instruction

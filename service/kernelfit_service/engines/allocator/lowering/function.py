@@ -205,15 +205,14 @@ class _Lowering:
             return
         for phi in block.phis:
             bank = phi.writes[0].bank
-            reads: list[Temp] = []
-            for position, operand in enumerate(phi.source.operands):
+            phi.reads = [CONSTANT] * len(block.edges)
+            for operand, index in zip(phi.source.operands, phi.source.blocks, strict=True):
                 temp = builder.parts(operand)[phi.position]
                 if temp is not CONSTANT and temp.bank != bank:
-                    builder.block = builder.program.blocks[phi.source.blocks[position]]
+                    builder.block = builder.program.blocks[index]
                     temp = builder.copy(phi.source, temp, bank)
                     temp.producer.pinned = True
-                reads.append(temp)
-            phi.reads = reads
+                phi.reads[block.edges[index]] = temp
 
     def _save_exec_masks(self) -> None:
         """A divergent branch keeps the mask of active lanes until its paths join."""

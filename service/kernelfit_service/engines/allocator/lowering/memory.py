@@ -192,10 +192,10 @@ class Memory:
 
     def _scalar_cache_serves(self, source: Instruction, constant: bool) -> bool:
         """That cache does not see stores, and reads whole aligned words."""
-        if source.flags & (VOLATILE | ORDERED) or source.space is Space.LOCAL or source.space is Space.PRIVATE:
-            return False
         if source.space is Space.CONSTANT:
             return True
+        if source.flags & (VOLATILE | ORDERED):
+            return False
         unwritten = constant or source.index < self._first_clobber
         return source.space is Space.GLOBAL and source.alignment >= 4 and unwritten
 
