@@ -8,15 +8,17 @@ from pathlib import Path
 from setuptools import setup
 
 SERVICE = Path("service/kernelfit_service")
-COMPILED_PACKAGES = (
-    "ir",
-    "readers/llvm_ir",
-    "readers/machine_code",
-    "engines/allocator",
-    "engines/pressure",
-    "engines/arrays",
-    "engines/lds",
-)
+# Each group is one library, and they are built side by side.
+COMPILED_GROUPS = {
+    "kernelfit_service.compiled_model": ("ir", "readers/llvm_ir", "readers/machine_code", "engines/pressure"),
+    "kernelfit_service.compiled_allocator": ("engines/allocator",),
+    "kernelfit_service.compiled_memory": ("engines/arrays", "engines/lds"),
+}
+
+
+def modules_of(packages: tuple[str, ...]) -> list[str]:
+    sources = [path for package in packages for path in sorted((SERVICE / package).rglob("*.py"))]
+    return [str(path) for path in sources if path.name != "__init__.py"]
 
 
 def extensions() -> list[object]:
@@ -26,10 +28,10 @@ def extensions() -> list[object]:
         return []
     from mypyc.build import mypycify
 
-    sources = [path for package in COMPILED_PACKAGES for path in sorted((SERVICE / package).rglob("*.py"))]
-    modules = [str(path) for path in sources if path.name != "__init__.py"]
+    groups = [(modules_of(packages), name) for name, packages in COMPILED_GROUPS.items()]
+    arguments = ["--config-file=", "--follow-imports=silent", *(module for modules, _ in groups for module in modules)]
     os.environ["MYPYPATH"] = os.pathsep.join(("client", "service"))
-    return list(mypycify(["--config-file=", "--follow-imports=silent", *modules], opt_level="2", debug_level="0"))
+    return list(mypycify(arguments, separate=groups, opt_level="2", debug_level="0"))
 
 
-setup(ext_modules=extensions())
+setup(ext_modules=extensions(), options={"build_ext": {"parallel": os.cpu_count()}})

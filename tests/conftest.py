@@ -1,15 +1,15 @@
-import os
 import shutil
 
 import pytest
+
+from tests.support.requirements import lacking
 
 
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         missing = [tool for tool in marker.args if not shutil.which(tool)]
         if missing:
-            stop = pytest.fail if os.environ.get("CI") else pytest.skip
-            stop(f"needs {', '.join(missing)} on PATH")
+            lacking(f"{', '.join(missing)} on PATH")
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ import yaml
 
 from kernelfit.budgets import load_budgets
 from kernelfit.launch import load_launch_rules
+from tests.support.requirements import lacking
 
 pytestmark = pytest.mark.usefixtures("examples")
 
@@ -83,8 +84,9 @@ def test_the_workflows_own_steps_write_every_report_before_the_gate_fails(monkey
     assert all(Path(name).stat().st_size for name in ("summary", "kernelfit.sarif", "report.html"))
 
 
-@pytest.mark.skipif(not importlib.util.find_spec("triton"), reason="needs `pip install triton`")
 def test_the_autotuner_drops_what_cannot_launch(monkeypatch):
+    if not importlib.util.find_spec("triton"):
+        lacking("`pip install triton`")
     monkeypatch.setenv("TRITON_CACHE_DIR", "triton-cache")
     status, output = shell("python examples/triton/autotune.py")
     # Two tiles of 128 x 256 halves are twice gfx942's 64 KiB of LDS.

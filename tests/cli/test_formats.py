@@ -11,6 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.support.reports import HOSTILE, entry, estimate, failure, hostile_entry, instance
+from tests.support.requirements import lacking
 
 
 @pytest.fixture
@@ -180,8 +181,9 @@ def test_names_are_not_links_or_placeholders_in_sarif(kernelfit, hostile):
         assert "{{0}}" in result["message"]["text"]
 
 
-@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA must name OASIS's sarif-schema-2.1.0.json")
 def test_sarif_is_valid_against_its_schema(kernelfit, hostile):
+    if "SARIF_SCHEMA" not in os.environ:
+        lacking("the path of OASIS's SARIF 2.1.0 schema in SARIF_SCHEMA")
     Path("budgets.toml").write_text("[[budget]]\nmax_vector_registers = 1\n[[exception]]\nkernels = 'k'\nreason = 'r'")
     schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_text())
     for command in (hostile[0], (*hostile[3], "--budgets", "budgets.toml"), ("check", "old.json")):

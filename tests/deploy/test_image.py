@@ -14,6 +14,7 @@ from testcontainers.core.image import DockerImage
 
 from kernelfit import Client, Input
 from tests.support.kernels import kernel_using, llc_resources
+from tests.support.requirements import lacking
 from tests.support.server import free_port, redis_server, run_until_left, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
@@ -27,7 +28,7 @@ def image():
     try:
         docker.from_env().ping()
     except docker.errors.DockerException:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs a Docker or Podman engine")
+        lacking("a Docker or Podman engine")
     base = {"BASE_IMAGE": os.environ["TEST_BASE_IMAGE"]} if "TEST_BASE_IMAGE" in os.environ else {}
     with DockerImage(ROOT, tag="kernelfit-test", buildargs=base, network_mode="host", forcerm=True) as built:
         yield str(built)

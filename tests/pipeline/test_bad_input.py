@@ -10,7 +10,7 @@ from kernelfit.v1 import common_pb2
 from kernelfit_service.compilers.builtin import BuiltinLlvm
 from kernelfit_service.errors import CompilerKilledError
 from kernelfit_service.targets import find_target
-from tests.support.jobs import analyze, figures, make_job, outputs_of
+from tests.support.jobs import analyze, default_toolchain, figures, make_job, outputs_of
 from tests.support.kernels import kernel_using, module_of
 
 GOOD = kernel_using(vgprs=41)
@@ -35,11 +35,13 @@ GOOD = kernel_using(vgprs=41)
         (GOOD + 'new syntax\n!llvm.ident = !{!0}\n!0 = !{!"clang version 99.0"}', "code object or assembly"),
     ],
 )
-def test_the_error_names_the_cause_and_the_next_job_is_unharmed(content, cause):
-    (report,) = analyze(content, "gfx900")
+@pytest.mark.parametrize("system_llvm", [True, False])
+def test_the_error_names_the_cause_and_the_next_job_is_unharmed(content, cause, system_llvm):
+    toolchain = default_toolchain(system_llvm=system_llvm)
+    (report,) = analyze(content, "gfx900", toolchain=toolchain)
     assert cause in report.error.message
     assert not report.HasField("resources")
-    assert figures(GOOD, "gfx900")[0].resources.vector_registers == 41
+    assert figures(GOOD, "gfx900", toolchain=toolchain)[0].resources.vector_registers == 41
 
 
 def test_ir_with_no_target_asks_for_one():

@@ -22,8 +22,10 @@ UNPINNED = re.sub(r' "target-(cpu|features)"="[^"]*"', "", DEMO)
 
 @pytest.mark.needs("llc-22")
 @pytest.mark.parametrize("target", ["gfx700", "gfx803", "gfx900", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"])
-def test_ir_made_for_one_chip_gets_llcs_figures_on_each(target):
-    reports = figures(DEMO, target)
+@pytest.mark.parametrize("system_llvm", [True, False])
+def test_ir_made_for_one_chip_gets_llcs_figures_on_each(target, system_llvm):
+    reports = figures(DEMO, target, toolchain=default_toolchain(system_llvm=system_llvm))
+    assert system_llvm or "llvmlite" in reports[0].compiler
     assert resources_of(reports) == llc_resources(UNPINNED, target)
     assert all(report.origin == common_pb2.ORIGIN_COMPILED and "LLVM 22" in report.compiler for report in reports)
     assert all(any("made for gfx900" in note for note in report.notes) == (target != "gfx900") for report in reports)

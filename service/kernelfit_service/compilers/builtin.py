@@ -1,4 +1,4 @@
-"""The built-in back end: llvmlite's LLVM, in a child process that is started again after a crash."""
+"""The built-in back end: LLVM 22, in a child process that is started again after a crash."""
 
 import math
 import os
@@ -25,7 +25,9 @@ _ALLOCATOR_SETTINGS = ":".join(
 
 
 class BuiltinLlvm:
-    def __init__(self) -> None:
+    def __init__(self, system_library: Path | None = None) -> None:
+        """llvmlite reads and optimises IR. It also generates the code, unless there is a `system_library`."""
+        self._arguments = [system_library] if system_library else []
         self._child: subprocess.Popen[bytes] | None = None
         self._version = ""
 
@@ -35,7 +37,7 @@ class BuiltinLlvm:
             self.stop()
             self._stderr = scratch_file()
             self._child = subprocess.Popen(
-                [sys.executable, "-P", Path(__file__).with_name("llvm_process.py")],
+                [sys.executable, "-P", Path(__file__).with_name("llvm_process.py"), *self._arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._stderr,

@@ -1,6 +1,7 @@
 """The process that hosts llvmlite. LLVM exits or aborts on an error, so it must not share one with anything else.
 
-It reads pickled calls from its parent on stdin, and answers each with (succeeded, value) on stdout.
+It reads pickled calls from its parent on stdin, and answers each with (succeeded, value) on stdout. Its one optional
+argument is a libLLVM of the same release, which then generates the code.
 """
 
 import ctypes
@@ -95,6 +96,11 @@ def main() -> None:
     calls: dict[str, Callable[..., str]] = {
         call.__name__: call for call in (version, canonical, optimise, simplify, assemble)
     }
+    if sys.argv[1:]:
+        from kernelfit_service.compilers.system_llvm import SystemLlvm
+
+        system = SystemLlvm(sys.argv[1])
+        calls |= {"version": system.version, "assemble": system.assemble}
     give_memory_back = getattr(ctypes.CDLL(None), "malloc_trim", lambda _: None)
     while True:
         if not select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]:

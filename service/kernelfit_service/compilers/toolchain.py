@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib.util
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,16 +15,26 @@ from kernelfit_service.compilers.objdump import find_objdump
 from kernelfit_service.errors import InputError
 
 _CLANG_NAMES = ("clang-22", "clang")
+# The release that llvmlite has, so that it reads the same IR and its code is the same.
+_SYSTEM_LLVM_PATHS = tuple(
+    Path(directory, "libLLVM.so.22.1")
+    for directory in (f"/usr/lib/{os.uname().machine}-linux-gnu", "/usr/lib64", "/usr/lib")
+)
 _LIBCLC_DIRECTORIES = (Path("/usr/lib/clc"), Path("/usr/share/clc"), Path("/usr/lib64/clc"))
 
 
 class Toolchain:
     def __init__(
-        self, compilers: Mapping[str, Path] | None = None, clang: Path | None = None, device_libs: Path | None = None
+        self,
+        compilers: Mapping[str, Path] | None = None,
+        clang: Path | None = None,
+        device_libs: Path | None = None,
+        system_llvm: bool = True,
     ) -> None:
         """`compilers` are `llc` programs by name; `device_libs` is the directory of ROCm's bitcode libraries."""
         self._llc_paths = dict(compilers or {})
-        self._builtin = BuiltinLlvm()
+        self._system_llvm = [path for path in _SYSTEM_LLVM_PATHS if system_llvm and path.is_file()][:1]
+        self._builtin = BuiltinLlvm(*self._system_llvm)
         self._backends: dict[str, Backend] = {"": self._builtin}
         self._backends |= {name: ExternalLlc(path, self._builtin) for name, path in self._llc_paths.items()}
         self.clang = clang or next((Path(path) for path in map(shutil.which, _CLANG_NAMES) if path), None)
@@ -62,7 +73,8 @@ class Toolchain:
         bitcode = [
             path for directory in self._libraries() for path in sorted(directory.glob("*.bc")) if not path.is_symlink()
         ]
-        stamps = [(str(path), path.stat().st_size, int(path.stat().st_mtime)) for path in (*self._programs(), *bitcode)]
+        files = (*self._programs(), *self._system_llvm, *bitcode)
+        stamps = [(str(path), path.stat().st_size, int(path.stat().st_mtime)) for path in files]
         llvmlite = importlib.util.find_spec("llvmlite")
         assert llvmlite and llvmlite.origin
         release = Path(llvmlite.origin).with_name("_version.py").read_text(encoding="utf-8")

@@ -13,6 +13,7 @@ from kernelfit.v1 import options_pb2
 from kernelfit.v1.advice_pb2 import Advice
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_service.compilers.opencl_options import register_allocation
+from kernelfit_service.engines.locations import source_location
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.errors import AnalysisError, CompilerKilledError, describe_fault
 from kernelfit_service.ir.model import Kernel
@@ -86,6 +87,9 @@ class Explainer:
             kernel = self.kernel(report.kernel) if self._ir else None
         with _section(output, "The machine code"):
             machine = self._machine(report.kernel, assembly, target) if assembly else None
+        if machine and not report.HasField("location"):
+            first = next((instruction.location for instruction in machine.instructions if instruction.location), None)
+            report.MergeFrom(Report(location=source_location(first)))
         subject = subject_of(report, target, kernel, machine)
         with _section(output, "Register pressure"):
             self._add_pressure(report, subject)

@@ -61,7 +61,7 @@ async def open_replica(
         shared = RedisStore(settings.redis_url, settings.redis_ttl)
         stack.push_async_callback(shared.close)
         results.append(guarded(shared, "shared"))
-    toolchain = Toolchain(dict(settings.compiler), settings.clang, settings.device_libs)
+    toolchain = Toolchain(dict(settings.compiler), settings.clang, settings.device_libs, settings.system_llvm)
     return Replica(
         settings=settings,
         metrics=metrics,

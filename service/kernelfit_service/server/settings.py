@@ -46,6 +46,7 @@ class Settings(argparse.Namespace):
     compiler: list[tuple[str, Path]]
     clang: Path | None
     device_libs: Path | None
+    system_llvm: bool
     worker_read: list[Path]
 
 
@@ -90,7 +91,8 @@ _WORKING = (
     _Option("worker-memory", values.size, "SIZE", "4GiB", "memory for one worker, and for each compiler it runs"),
     _Option("compiler", values.named_programs, "NAME=LLC", None, "another llc that requests can pick; repeatable"),
     _Option("clang", values.program, "PROGRAM", None, "the clang for OpenCL C (default: found on PATH)"),
-    _Option("device-libs", values.readable_path, "DIR", None, "the OpenCL builtins (default: found beside clang)"),
+    _Option("device-libs", values.readable_path, "DIR", None, "ROCm's OpenCL builtins, in place of libclc's"),
+    _Option("system-llvm", values.switch, "BOOL", "true", "compile with the machine's LLVM 22, if any, not llvmlite's"),
     _Option("worker-read", values.readable_paths, "PATH", None, "more that workers may read; repeatable"),
 )
 _REPEATABLE = ("compiler", "worker-read")

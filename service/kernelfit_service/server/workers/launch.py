@@ -26,6 +26,7 @@ class WorkerConfig(TypedDict):
     compilers: dict[str, str]
     clang: str
     device_libs: str
+    system_llvm: bool
     readable: list[str]
     secrets: list[str]
     warm_up: bool
@@ -63,6 +64,7 @@ class WorkerProcess:
             compilers={name: str(path) for name, path in settings.compiler},
             clang=str(settings.clang or ""),
             device_libs=str(settings.device_libs or ""),
+            system_llvm=settings.system_llvm,
             readable=[str(path) for path in (self.inputs, *settings.worker_read)],
             secrets=[str(path) for path in (settings.tls_key, settings.token_file) if path],
             warm_up=not settings.private,

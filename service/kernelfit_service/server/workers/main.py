@@ -31,6 +31,7 @@ def main(config: "WorkerConfig") -> None:
         {name: Path(path) for name, path in config["compilers"].items()},
         Path(config["clang"]) if config["clang"] else None,
         Path(config["device_libs"]) if config["device_libs"] else None,
+        config["system_llvm"],
     )
     sandbox.limit_resources(config["cpu_seconds"], config["memory_bytes"], config["file_bytes"])
     readable = [*toolchain.readable_paths(), *map(Path, config["readable"])]
