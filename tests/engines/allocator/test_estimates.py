@@ -77,7 +77,7 @@ def test_spills_park_in_free_agprs_before_they_go_to_scratch():
     assert (hidden.workgroups_per_unit, hidden.workgroups_per_unit_without) == (1, 2)
 
 
-def test_matrix_results_are_in_agprs_on_gfx908():
+def test_matrix_results_are_in_agprs_where_the_target_has_them():
     body = """%id = call i32 @llvm.amdgcn.workitem.id.x()
         %p = getelementptr <32 x float>, ptr addrspace(1) %data, i32 %id
         br label %loop
@@ -85,7 +85,8 @@ def test_matrix_results_are_in_agprs_on_gfx908():
         %sum = phi <32 x float> [zeroinitializer, %entry], [%new, %loop]
         %i = phi i32 [0, %entry], [%next, %loop]
         %x = load volatile float, ptr addrspace(1) %p
-        %new = call <32 x float> @llvm.amdgcn.mfma.f32.32x32x1f32(float %x, float %x, <32 x float> %sum, i32 0, i32 0, i32 0)
+        %new = call <32 x float> @llvm.amdgcn.mfma.f32.32x32x1f32(
+            float %x, float %x, <32 x float> %sum, i32 0, i32 0, i32 0)
         %next = add i32 %i, 1
         %more = icmp slt i32 %next, %n
         br i1 %more, label %loop, label %done
@@ -93,6 +94,7 @@ def test_matrix_results_are_in_agprs_on_gfx908():
         store <32 x float> %new, ptr addrspace(1) %p"""
     estimate, real = both(kernel(body), "gfx908")
     assert estimate.accumulation_registers == real.accumulation_registers == 32
+    assert "needs MFMA instructions" in figures(kernel(body), "gfx906", estimate=True)[0].error.message
 
 
 def test_uniform_values_take_sgprs_and_spill_into_vgpr_lanes():
@@ -110,7 +112,9 @@ def test_lds_and_private_arrays_are_sized_as_llvm_sizes_them():
         store volatile i32 1, ptr addrspace(5) %slot
         store volatile i32 1, ptr addrspace(3) @tile
         store volatile i32 1, ptr addrspace(3) @flag"""
-    preamble = 'target datalayout = "A5"\n@tile = addrspace(3) global [64 x i32] poison\n@flag = addrspace(3) global [3 x i32] poison'
+    preamble = """target datalayout = "A5"
+        @tile = addrspace(3) global [64 x i32] poison
+        @flag = addrspace(3) global [3 x i32] poison"""
     estimate, real = both(kernel(body, preamble=preamble), "gfx900")
     assert (estimate.lds_bytes, estimate.scratch_bytes_per_lane) == (real.lds_bytes, real.scratch_bytes_per_lane)
 

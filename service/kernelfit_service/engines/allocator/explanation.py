@@ -10,6 +10,7 @@ from kernelfit_service.engines.allocator.body import Scheduled
 from kernelfit_service.engines.allocator.lowering.cleanup import phi_instruction
 from kernelfit_service.engines.allocator.machine import ACCUMULATION, NO_SOURCE, SCALAR, VECTOR, Operation
 from kernelfit_service.engines.allocator.plan import Plan
+from kernelfit_service.engines.allocator.spilling import RELOAD
 from kernelfit_service.engines.occupancy import workgroups_per_unit
 from kernelfit_service.engines.pressure.demand import Demand, Profile
 from kernelfit_service.engines.pressure.nearest import next_uses
@@ -27,6 +28,8 @@ def explain(plan: Plan, subject: Subject) -> pb.Pressure:
     units = plan.compiler.units_per_register
     profiles = {"": _profile(allocations[-1].scheduled, units)}
     profiles.update({each.program.kernel.name: _profile(each.scheduled, units) for each in allocations[:-1]})
+    for profile, allocation in zip(profiles.values(), allocations[-1:] + allocations[:-1], strict=False):
+        profile.count_spills(_spill_sources(allocation))
     pressure = summarise_profiles(profiles)
     pressure.origin = common_pb2.ORIGIN_ESTIMATED
     spills, variables, calls = plan.scratch_bytes([each.scratch_slots for each in allocations])
@@ -48,6 +51,17 @@ def values_at_peak(scheduled: Scheduled) -> list[int]:
     uses = next_uses(profile.blocks, point.block, point.position + int(point.after), live)
     waits = sorted([(-uses[id].distance, id) for id in live if id in uses])
     return list(dict.fromkeys([temps[id].value for _, id in waits]))
+
+
+def _spill_sources(allocation: Allocation) -> list[Instruction]:
+    """For each store, what made the value; for each reload within a block, what needs it."""
+    sources: list[Instruction] = []
+    for spills in [each.spills for each in allocation.banks.values() if each.spills is not None]:
+        sources += [temp.producer.source for temp in spills.slots]
+        for block, events in zip(allocation.program.blocks, spills.plan.events, strict=True):
+            operations = [*allocation.scheduled.orders[block.index].operations, block.exit]
+            sources += [operations[event.position].source for event in events if event.kind == RELOAD]
+    return sources
 
 
 def _add_spill_code(pressure: pb.Pressure, allocation: Allocation, subject: Subject) -> None:

@@ -10,6 +10,7 @@ from kernelfit_service.engines.allocator.compilers.mali import MaliCompiler
 from kernelfit_service.engines.allocator.lowering.function import UNKNOWN_CALLEE_REGISTERS
 from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR
 from kernelfit_service.engines.allocator.plan import Plan
+from kernelfit_service.errors import CompileError
 from kernelfit_service.targets import GcnTarget, MaliTarget, Target
 
 _MOST_NAMES: Final = 3
@@ -25,7 +26,12 @@ class Estimate:
 
 
 def estimate_of(plan: Plan, target: Target) -> Estimate:
-    compiler, allocations = plan.compiler, plan.allocations()
+    compiler = plan.compiler
+    if compiler.missing_instructions:
+        raise CompileError(
+            f"The kernel needs {compiler.missing_instructions[0]} instructions, which {target.id} lacks."
+        )
+    allocations = plan.allocations()
     units = compiler.units_per_register
     unknown = plan.unknown_callees()
     vector = max(-(-max([each.vector for each in allocations]) // units), 1)
@@ -40,7 +46,7 @@ def estimate_of(plan: Plan, target: Target) -> Estimate:
     )
     spread = ranges.EVERGREEN
     if isinstance(target, GcnTarget):
-        spread = ranges.GCN_VECTOR
+        spread = ranges.RDNA_VECTOR if target.generation >= 10 else ranges.GCN_VECTOR
         _add_gcn(resources, plan, target)
     elif isinstance(target, MaliTarget) and isinstance(compiler, MaliCompiler):
         spread = ranges.MALI

@@ -16,6 +16,7 @@ from kernelfit_service.engines.allocator.plan import Plan
 from kernelfit_service.engines.allocator.spilling import OverBudgetError
 from kernelfit_service.engines.occupancy import RegisterStep, budget, register_steps, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
+from kernelfit_service.ir.operations import RELOAD, SPILL
 from kernelfit_service.targets import GcnTarget
 
 
@@ -139,8 +140,14 @@ class _Pricing:
         return self._cost(self.resources.combined_vector_registers or self.resources.vector_registers, 0)
 
     def describe_spill_code(self, chosen: pb.FrontierPoint) -> None:
-        """The real spill code is in the report's pressure; only an estimate's is known here."""
-        if is_estimate(self.subject) and chosen.vector_spills:
+        machine = self.subject.machine
+        if chosen.vector_spills and machine is not None:
+            moves = [each for each in machine.instructions if each.flags & (SPILL | RELOAD) and each.size]
+            if moves:
+                looped = [each for each in moves if machine.blocks[each.block].loop is not None]
+                chosen.spill_operations = sum([each.size for each in moves]) // 4
+                chosen.spill_operations_in_loops = sum([each.size for each in looped]) // 4
+        elif chosen.vector_spills and is_estimate(self.subject):
             cost = _Cost()
             for allocation in self.plan.allocations():
                 cost.add(allocation.spills(VECTOR))

@@ -13,10 +13,11 @@ class Spread(NamedTuple):
     high: float
 
 
-GCN_VECTOR: Final = Spread(0.7, 1.5)
-GCN_SCALAR: Final = Spread(0.7, 1.8)
-EVERGREEN: Final = Spread(0.6, 2.0)
-MALI: Final = Spread(0.7, 1.5)
+GCN_VECTOR: Final = Spread(0.65, 1.55)
+RDNA_VECTOR: Final = Spread(0.75, 1.85)
+GCN_SCALAR: Final = Spread(0.7, 2.05)
+EVERGREEN: Final = Spread(0.5, 2.0)
+MALI: Final = Spread(0.65, 1.45)
 
 
 def expected(estimate: int, spread: Spread, most: int) -> common_pb2.Range:

@@ -26,6 +26,8 @@ class Compiler:
         # Why it takes the step that it does, and anything else that the user should know.
         self.policy = ""
         self.notes: list[str] = []
+        # Kinds of instruction that the kernel needs and the target lacks.
+        self.missing_instructions: list[str] = []
         # Why its count is well above the peak pressure, if it is.
         self.packing = ""
 

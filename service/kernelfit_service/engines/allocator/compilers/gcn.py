@@ -29,6 +29,7 @@ _MOST_VECTOR_SLACK: Final = 3
 _SCALAR_SLACK: Final = 4
 # A copy of EXEC, which the allocator withholds.
 _RESERVED_SGPRS: Final = 2
+_MFMA: Final = ("amdgcn.mfma", "amdgcn.smfmac")
 _VCC: Final = 2
 _VCC_AND_XNACK: Final = 4
 
@@ -46,7 +47,7 @@ class GcnCompiler(Compiler):
         )
         # From gfx90a on, matrix instructions can do without AGPRs. A kernel that may use them gives them half.
         declined = self.unified and kernel.attributes.get("amdgpu-agpr-alloc", "").partition(",")[0] == "0"
-        accumulators = target.max_accumulation_registers > 0 and not declined and facts.multiplies_matrices()
+        accumulators = target.max_accumulation_registers > 0 and not declined and facts.uses(*_MFMA)
         vector_limit = min(limit // 2 if self.unified and accumulators else limit, target.max_vector_registers)
         super().__init__(_traits(target, capacity.wave_size, accumulators), vector_limit)
         self.accumulation_limit = min(limit - vector_limit * self.unified, target.max_accumulation_registers)
@@ -69,10 +70,19 @@ class GcnCompiler(Compiler):
         if "," in kernel.attributes.get("amdgpu-waves-per-eu", ""):
             # It enforces a ceiling of waves by asking for more registers than one more wave would leave.
             self.allocated_registers = (capacity.vector_registers.most_for((waves + 1) * capacity.simds) or -1) + 1
+        self._find_missing(target)
         self.policy = (
             "LLVM keeps the most waves that it can reach by scheduling alone. It spills only past "
             f"{limit} registers, the most that the kernel's declared workgroup size and waves allow."
         )
+
+    def _find_missing(self, target: GcnTarget) -> None:
+        lacking = {
+            "MFMA": not target.max_accumulation_registers and self.facts.uses(*_MFMA),
+            "WMMA": target.generation < 11 and self.facts.uses("amdgcn.wmma", "amdgcn.swmmac"),
+            "image": self.unified and target.minor >= 4 and self.facts.uses("amdgcn.image"),
+        }
+        self.missing_instructions = [name for name, lacks in lacking.items() if lacks]
 
     def schedule(self, body: Body) -> Scheduled:
         """Finds the step that the worst block sets, then lets every block use that step's registers."""

@@ -17,14 +17,17 @@ _MOST_STEPS: Final = 32
 class KernelFacts:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
-        self._matrices: bool | None = None
+        self._intrinsics: set[str] | None = None
         self._memory_bound: bool | None = None
 
-    def multiplies_matrices(self) -> bool:
-        if self._matrices is None:
-            names = {each.name for function in self.kernel.call_tree() for each in function.instructions}
-            self._matrices = any(name.startswith(("amdgcn.mfma", "amdgcn.smfmac")) for name in names)
-        return self._matrices
+    def uses(self, *prefixes: str) -> bool:
+        """Whether it, or a function that it calls, has an intrinsic whose name begins with one of these."""
+        if self._intrinsics is None:
+            functions = self.kernel.call_tree()
+            self._intrinsics = {
+                each.name for body in functions for each in body.instructions if each.op is Op.INTRINSIC
+            }
+        return any(name.startswith(prefixes) for name in self._intrinsics)
 
     def is_memory_bound(self) -> bool:
         if self._memory_bound is None:

@@ -77,9 +77,10 @@ class Addresses:
         if base[0] is CONSTANT and width == 1:
             address.base = scaled
         else:
-            # Constants are all one temp, so the root tells their sums apart.
+            # Constants are all one temp, so the kernel's own values tell their sums apart.
             base_id = -1 - address.root if base[0] is CONSTANT else base[0].id
-            address.base = builder.linear(source, (POINTER, base_id, scaled[0].id), base + scaled, width)
+            scaled_id = -1 - index if scaled[0] is CONSTANT else scaled[0].id
+            address.base = builder.linear(source, (POINTER, base_id, scaled_id), base + scaled, width)
 
     def _fits_32_bits(self, index: int, scale: int) -> bool:
         values = self.builder.values

@@ -16,9 +16,11 @@ from kernelfit_service.engines.allocator.machine import (
     Program,
     Temp,
 )
+from kernelfit_service.errors import LimitError
 from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.types import Space, Type, TypeKind
 
+_LARGEST_VALUE: Final = 1 << 16
 # Reads up to this many are told apart by searching, and longer lists by a set.
 _SHORT: Final = 8
 # The first field of a key for shared results.
@@ -62,6 +64,12 @@ class Builder:
                 return 1
         elif type.kind is TypeKind.VOID:
             return 0
+        elif type.size > _LARGEST_VALUE:
+            raise LimitError(
+                f"A value of {type.size} bytes is past the {_LARGEST_VALUE} that registers are estimated for."
+            )
+        elif not type.size:
+            return 1
         if type.kind is TypeKind.STRUCT:
             return sum([self.dwords(field) for field in type.fields])
         if type.kind is TypeKind.ARRAY and type.element is not None:
@@ -72,8 +80,13 @@ class Builder:
         """The temps of a value, low end first."""
         parts = self.held[value]
         if parts is NO_TEMPS:
-            parts = self.held[value] = [CONSTANT] * max(self.dwords(self.values[value].type), 1)
+            parts = self.held[value] = [CONSTANT] * self.dwords(self.values[value].type)
         return parts
+
+    def hold(self, value: int, parts: list[Temp]) -> None:
+        """What the lowering of an unusual type leaves out is taken to need no register."""
+        count = self.dwords(self.values[value].type)
+        self.held[value] = parts if len(parts) == count else (parts + [CONSTANT] * count)[:count]
 
     def all_parts(self, values: list[int]) -> list[Temp]:
         return [part for value in values for part in self.parts(value)]

@@ -73,7 +73,7 @@ class _Lowering:
                 source = instructions[position]
                 parts = self._instruction(source)
                 if source.result >= 0:
-                    builder.held[source.result] = parts
+                    builder.hold(source.result, parts)
             self.memory.groups.merge(block, builder.traits.moves_code)
             block.exit.reads = distinct(builder.all_parts(block.exit.source.operands))
         for block in builder.program.blocks:

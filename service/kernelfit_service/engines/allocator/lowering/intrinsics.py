@@ -5,7 +5,7 @@ from typing import Final
 from kernelfit_service.engines.allocator.lowering.arithmetic import is_fused, lanewise
 from kernelfit_service.engines.allocator.lowering.builder import Builder
 from kernelfit_service.engines.allocator.lowering.memory import Memory, spaces_of
-from kernelfit_service.engines.allocator.lowering.vectors import shuffle
+from kernelfit_service.engines.allocator.lowering.vectors import MOST_INDEXED, shuffle
 from kernelfit_service.engines.allocator.machine import (
     ACCUMULATION,
     ALL_SPACES,
@@ -16,6 +16,7 @@ from kernelfit_service.engines.allocator.machine import (
     GLOBAL_SPACE,
     LOCAL_MEMORY,
     MEMORY,
+    NO_TEMPS,
     SCALAR,
     SCALAR_MEMORY,
     SLOW_ALU,
@@ -118,7 +119,11 @@ def _opaque(builder: Builder, memory: Memory, source: Instruction) -> list[Temp]
             tuples.append(builder.gather(source, parts, VECTOR))
         else:
             tuples.append(builder.gather(source, parts))
-    operation = builder.emit_with_tuples(source, [], tuples, bank, count)
+    reads = NO_TEMPS
+    if not builder.scalar_unit and sum([len(group) for group in tuples]) > MOST_INDEXED:
+        # A built-in on long vectors is split.
+        reads, tuples = builder.fold(source, [temp for group in tuples for temp in group], MOST_INDEXED), []
+    operation = builder.emit_with_tuples(source, reads, tuples, bank, count)
     operation.temporaries = _temporaries(builder, source)
     operation.pinned = bool(source.flags & CONVERGENT)
     _classify(memory, source, operation, matrix)
