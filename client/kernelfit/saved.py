@@ -136,7 +136,7 @@ def _read_lines(file: IO[bytes], parse: Callable[[bytes], Any]) -> dict[str, Any
     start = file.tell()
     with contextlib.suppress(ValueError):
         if file.readline(len(_OPENING) + 2).strip() == _OPENING.encode():
-            entries = []
+            entries: list[Any] = []
             for line in file:
                 if line.strip() == _CLOSING.encode() and not file.read().strip():
                     return {"reports": entries}
