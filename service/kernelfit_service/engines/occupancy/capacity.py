@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -43,11 +44,11 @@ class Staircase:
 
     def most_for(self, wanted: int) -> int | None:
         """The largest amount at which `wanted` users fit."""
-        steps = bisect.bisect_right(self.fits, -max(wanted, 1), key=int.__neg__)
+        steps = bisect.bisect_right(self.fits, -max(wanted, 1), key=operator.neg)
         return self.edges[steps - 1] if steps else None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Capacity:
     """One CU, WGP or core in one execution mode."""
 

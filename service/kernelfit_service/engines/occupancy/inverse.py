@@ -1,5 +1,6 @@
 """The inverse direction: from a wanted residency to the registers and LDS that it leaves."""
 
+import functools
 from dataclasses import dataclass, replace
 
 from kernelfit.v1 import occupancy_pb2 as pb
@@ -36,7 +37,13 @@ def allowances(target: Target, usage: Usage, workgroups: int) -> dict[Limiter, i
 
 def ceiling(target: Target, usage: Usage) -> int:
     """The workgroups that a kernel of this launch would reach if it used nothing."""
-    bare = replace(usage.unpadded(), vector_registers=0, accumulation_registers=0, scalar_registers=0, lds_bytes=0)
+    launch = usage.workgroup_size, usage.wave_size, usage.cu_mode, usage.trap_handler, usage.max_workgroup_size
+    return _ceiling(target, *launch)
+
+
+@functools.lru_cache(maxsize=4096)
+def _ceiling(target: Target, size: int, wave_size: int | None, cu_mode: bool, trap: bool, most: int | None) -> int:
+    bare = Usage(workgroup_size=size, wave_size=wave_size, cu_mode=cu_mode, trap_handler=trap, max_workgroup_size=most)
     return workgroups_per_unit(target, bare)
 
 

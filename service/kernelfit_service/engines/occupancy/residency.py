@@ -48,6 +48,14 @@ class Arithmetic(NamedTuple):
     climb: Callable[[Staircase, Amount], Amount]
 
 
+class Holdings(NamedTuple):
+    """What a unit's registers and LDS can hold of one kernel, whatever its workgroup size."""
+
+    vector_waves: Amount
+    scalar_waves: Amount
+    lds_workgroups: Amount
+
+
 _SCALAR = Arithmetic(max, Staircase.at)
 
 
@@ -72,11 +80,8 @@ def size_limit(target: Target, usage: Usage) -> int:
     return min(target.max_workgroup_size, usage.max_workgroup_size or UNLIMITED)
 
 
-def limits(target: Target, usage: Usage, arithmetic: Arithmetic = _SCALAR) -> dict[Limiter, Amount]:
-    """The workgroups per unit that each limiter allows by itself."""
+def holdings(target: Target, usage: Usage, capacity: Capacity, arithmetic: Arithmetic = _SCALAR) -> Holdings:
     maximum, climb = arithmetic
-    capacity = usage.capacity(target)
-    waves = waves_per_workgroup(capacity, usage.workgroup_size)
     # A descriptor counts in granules, so it may state more than any kernel can use.
     allocated_vector = min(usage.allocated_vector_registers, capacity.vector_registers.edges[-1])
     allocated_scalar = min(usage.allocated_scalar_registers, capacity.scalar_registers.edges[-1])
@@ -84,18 +89,32 @@ def limits(target: Target, usage: Usage, arithmetic: Arithmetic = _SCALAR) -> di
     nameable = (usage.vector_registers <= target.max_vector_registers) & (
         usage.accumulation_registers <= max_accumulation_registers(target)
     )
+    return Holdings(
+        climb(capacity.vector_registers, vector) * nameable,
+        climb(capacity.scalar_registers, maximum(usage.scalar_registers, allocated_scalar)),
+        climb(capacity.lds, usage.lds_bytes),
+    )
+
+
+def limits_at(capacity: Capacity, held: Holdings, workgroup_size: Amount, largest_size: int) -> dict[Limiter, Amount]:
+    waves = waves_per_workgroup(capacity, workgroup_size)
     return {
         pb.LIMITER_WAVE_SLOTS: capacity.wave_slots // waves,
-        pb.LIMITER_VECTOR_REGISTERS: climb(capacity.vector_registers, vector) // waves * nameable,
-        pb.LIMITER_SCALAR_REGISTERS: (
-            climb(capacity.scalar_registers, maximum(usage.scalar_registers, allocated_scalar)) // waves
-        ),
-        pb.LIMITER_LDS: climb(capacity.lds, usage.lds_bytes),
+        pb.LIMITER_VECTOR_REGISTERS: held.vector_waves // waves,
+        pb.LIMITER_SCALAR_REGISTERS: held.scalar_waves // waves,
+        pb.LIMITER_LDS: held.lds_workgroups,
         pb.LIMITER_WORKGROUP_SLOTS: (
             (waves > 1) * capacity.workgroup_slots + (waves == 1) * capacity.single_wave_workgroup_slots
         ),
-        pb.LIMITER_WORKGROUP_SIZE: (usage.workgroup_size <= size_limit(target, usage)) * UNLIMITED,
+        pb.LIMITER_WORKGROUP_SIZE: (workgroup_size <= largest_size) * UNLIMITED,
     }
+
+
+def limits(target: Target, usage: Usage, arithmetic: Arithmetic = _SCALAR) -> dict[Limiter, Amount]:
+    """The workgroups per unit that each limiter allows by itself."""
+    capacity = usage.capacity(target)
+    held = holdings(target, usage, capacity, arithmetic)
+    return limits_at(capacity, held, usage.workgroup_size, size_limit(target, usage))
 
 
 def binds(

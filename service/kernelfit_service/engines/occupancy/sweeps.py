@@ -1,17 +1,19 @@
 """Residency as one quantity varies, and the best workgroup size."""
 
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 from kernelfit.v1 import occupancy_pb2 as pb
-from kernelfit_service.engines.occupancy.capacity import Staircase
+from kernelfit_service.engines.occupancy.capacity import Capacity, Staircase
 from kernelfit_service.engines.occupancy.inverse import register_steps
 from kernelfit_service.engines.occupancy.residency import (
+    Holdings,
     Usage,
-    limits,
+    holdings,
+    limits_at,
     size_limit,
     waves_per_simd,
-    waves_per_workgroup,
     workgroups_per_unit,
 )
 from kernelfit_service.targets import Target
@@ -43,24 +45,28 @@ def sweeps(target: Target, usage: Usage) -> pb.Sweeps:
 
 def best_workgroup_size(target: Target, usage: Usage) -> tuple[int, int] | None:
     """The size that keeps most work-items resident, and their number. None if no size can launch."""
-    threads, _, size = max(
-        (size * workgroups, -abs(size - usage.workgroup_size), size) for size, workgroups in _by_size(target, usage)
-    )
-    return (size, threads) if threads else None
+    by_size = _by_size(target, usage)
+    threads = max(size * workgroups for size, workgroups in by_size)
+    best = (size for size, workgroups in by_size if size * workgroups == threads)
+    return (min(best, key=lambda size: (abs(size - usage.workgroup_size), -size)), threads) if threads else None
 
 
-def _by_size(target: Target, usage: Usage) -> Iterator[tuple[int, int]]:
+def _by_size(target: Target, usage: Usage) -> tuple[tuple[int, int], ...]:
+    """Each size that is worth trying, with its workgroups."""
     capacity = usage.capacity(target)
-    # For single waves the per-wave limits count waves, so one evaluation serves every size.
-    allowed = limits(target, replace(usage, workgroup_size=1))
-    resident_waves = min(
-        allowed[pb.LIMITER_WAVE_SLOTS], allowed[pb.LIMITER_VECTOR_REGISTERS], allowed[pb.LIMITER_SCALAR_REGISTERS]
+    held = holdings(target, usage, capacity)
+    return _residencies(
+        capacity, min(held.vector_waves, held.scalar_waves), held.lds_workgroups, size_limit(target, usage)
     )
-    step, largest = max(capacity.wave_size, _SMALLEST_SIZE_STEP), size_limit(target, usage)
-    for size in (*range(step, largest, step), largest):
-        waves = waves_per_workgroup(capacity, size)
-        slots = capacity.workgroup_slots if waves > 1 else capacity.single_wave_workgroup_slots
-        yield size, min(resident_waves // waves, allowed[pb.LIMITER_LDS], slots)
+
+
+@functools.lru_cache(maxsize=4096)
+def _residencies(
+    capacity: Capacity, register_waves: int, lds_workgroups: int, largest: int
+) -> tuple[tuple[int, int], ...]:
+    step, held = max(capacity.wave_size, _SMALLEST_SIZE_STEP), Holdings(register_waves, register_waves, lds_workgroups)
+    sizes = (*range(step, largest, step), largest)
+    return tuple((size, min(limits_at(capacity, held, size, largest).values())) for size in sizes)
 
 
 def _steps(target: Target, usage: Usage, stairs: Staircase, using: Callable[[int], Usage]) -> list[pb.Step]:
