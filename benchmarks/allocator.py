@@ -18,7 +18,7 @@ from kernelfit_service.readers.llvm_ir import read_kernels
 from kernelfit_service.targets import find_target
 
 # Values that are live from the first instruction to the last, so that the frontier has steps to price.
-HELD = 40
+HELD = 28
 _ADDRESS = "%p{n} = getelementptr i32, ptr addrspace(1) %data, i32 %x{n}"
 PIECES = {
     **IR_PIECES,
