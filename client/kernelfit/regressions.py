@@ -6,7 +6,7 @@ from dataclasses import replace
 from kernelfit import metrics
 from kernelfit.budgets import Tolerance
 from kernelfit.causes import occupancy_cause, scratch_cause
-from kernelfit.diff import Change, Diff, Status
+from kernelfit.diff import Change, Delta, Diff, Status
 from kernelfit.findings import Finding, Level
 from kernelfit.matching import family
 from kernelfit.metrics import SCRATCH, WAVES, WORKGROUPS, Metric, assumed_launch, cannot_launch, failed
@@ -34,6 +34,8 @@ def faults(report: Report, before: Report | None = None) -> Iterator[Finding]:
 
 def regressions(diff: Diff, tolerance_of: ToleranceOf) -> Iterator[Finding]:
     yield from _vanished(diff)
+    for change in _ranked_variants(diff):
+        yield from _lost_occupancy(change, tolerance_of)
     # A kernel that may be one of several removed ones, renamed, is held against the worst of them.
     removed: dict[Hashable, list[Report]] = {}
     repaired = set()
@@ -54,12 +56,38 @@ def regressions(diff: Diff, tolerance_of: ToleranceOf) -> Iterator[Finding]:
             yield from _grown_scratch(change, worst.get(key, _NOTHING), tolerance_of)
         elif change.old and change.new and not (failed(change.old) or failed(change.new)):
             yield from _lost_figures(change.old, change.new)
-            yield from _lost_occupancy(change, change.old, tolerance_of)
+            yield from _lost_occupancy(change, tolerance_of)
             yield from _grown_scratch(change, change.old, tolerance_of)
 
 
+def _by_symbol(diff: Diff, status: Status) -> dict[tuple[str, str], list[Report]]:
+    groups: dict[tuple[str, str], list[Report]] = {}
+    for change in diff.changes:
+        if change.status is status and change.report.kernel:
+            groups.setdefault((change.report.kernel, change.report.target), []).append(change.report)
+    return groups
+
+
+def _ranked_variants(diff: Diff) -> Iterator[Change]:
+    """Unmatched variants of one symbol, as after an edit to a Triton kernel, are paired by rank of occupancy.
+
+    That is the kindest pairing, so a loss in it is a loss however the variants really correspond.
+    """
+    removed = _by_symbol(diff, Status.REMOVED)
+    for symbol, added in _by_symbol(diff, Status.ADDED).items():
+        old, new = ([r for r in side if r.occupancy.waves_per_simd] for side in (removed.get(symbol, []), added))
+        best_first = len(new) > len(old)
+        for side in (old, new):
+            side.sort(key=lambda report: report.occupancy.waves_per_simd, reverse=best_first)
+        for before, after in zip(old, new, strict=False):
+            waves = before.occupancy.waves_per_simd, after.occupancy.waves_per_simd
+            yield Change(Status.HURT, before, after, [Delta(WAVES, *waves, hurts=waves[1] < waves[0])])
+
+
 def _vanished(diff: Diff) -> Iterator[Finding]:
-    removed = [change.report for change in diff.changes if change.status is Status.REMOVED]
+    added = _by_symbol(diff, Status.ADDED)
+    removed = [c.report for c in diff.changes if c.status is Status.REMOVED]
+    removed = [report for report in removed if (report.kernel, report.target) not in added]
     if not removed:
         return
     kept = [change for change in diff.changes if change.status is not Status.REMOVED]
@@ -91,9 +119,9 @@ def _lost_figures(old: Report, new: Report) -> Iterator[Finding]:
             yield Finding("figure-lost", f"{metric.label} {metric.describe(old)} → unknown", new, old)
 
 
-def _lost_occupancy(change: Change, old: Report, tolerance_of: ToleranceOf) -> Iterator[Finding]:
-    new = change.report
-    if not any(delta.metric is WAVES and delta.hurts for delta in change.deltas):
+def _lost_occupancy(change: Change, tolerance_of: ToleranceOf) -> Iterator[Finding]:
+    old, new = change.old, change.report
+    if not old or not any(delta.metric is WAVES and delta.hurts for delta in change.deltas):
         return
     # An estimate that may yet launch says nothing of waves, so its range of workgroups is what is judged.
     _, most = WORKGROUPS.span(new) or (0, 0)

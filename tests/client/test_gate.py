@@ -180,3 +180,13 @@ def test_any_build_passes_against_the_baseline_that_accepts_it():
         for new in (build(), build(), build()):
             baseline = accept(new, baseline)
             assert rules(baseline, new) == []
+
+
+@pytest.mark.parametrize(
+    ("waves", "losses"),
+    [((4, 8, 6), 0), ((9, 9, 5), 0), ((8, 5, 4), 1), ((2, 2, 2), 3), ((6, 4), 0), ((3, 8), 1), ((8, 6, 4, 1), 0)],
+)
+def test_variants_in_a_triton_cache_fail_only_if_every_pairing_of_them_loses_occupancy(waves, losses):
+    old = [entry(input=f"cache/OLD{n}/k.hsaco", vgprs=30 + n, waves=each) for n, each in enumerate((8, 6, 4))]
+    new = [entry(input=f"cache/NEW{n}/k.hsaco", vgprs=20 + n, waves=each) for n, each in enumerate(waves)]
+    assert rules(old, new) == ["occupancy-lost"] * losses
