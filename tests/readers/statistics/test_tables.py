@@ -129,3 +129,18 @@ def test_other_output_is_not_taken_for_a_row():
     row, other = read("kernel,vgprs\nk,8\nLinking\nwarnings, 12\n", "gfx900")
     assert row.figures.kernel == "k"
     assert "ambiguous" in str(other.error)
+
+
+@pytest.mark.parametrize("heading", ["LDS (bytes)", "LDS Size", "LDS size [bytes]"])
+def test_headings_as_people_write_them(heading):
+    (figures,) = figures_of(f"Kernel Name,VGPRs,{heading},Workgroup size\nk,8,4096,16x4\n", "gfx900")
+    assert (figures.kernel, figures.resources.lds_bytes, figures.required_size) == ("k", 4096, (16, 4, 1))
+
+
+@pytest.mark.parametrize("heading", ["LDS (KiB)", "Shared memory", "num_sgprs", "AGPR count"])
+def test_a_column_that_seems_to_limit_occupancy_is_not_passed_over(heading):
+    assert "name it so" in failure_of(f"kernel,vgprs,{heading}\nk,8,48\n", "gfx942")
+
+
+def test_other_columns_about_lds_are_passed_over():
+    assert figures_of("kernel,vgprs,LDS bank conflicts\nk,8,48\n", "gfx942")[0].kernel == "k"

@@ -46,16 +46,33 @@ _OWN = {name: name for name in _OWN_FIELDS} | {
     "sgprs": "scalar_registers",
     "lds": "lds_bytes",
     "dynamic_lds": "dynamic_lds_bytes",
+    "lds_size": "lds_bytes",
+    "lds_size_bytes": "lds_bytes",
+    "total_sgprs": "scalar_registers",
+    "vgpr_spills": "vector_spills",
+    "sgpr_spills": "scalar_spills",
+    "block_size": "workgroup_size",
+}
+# A column with one of these words is likely to hold that figure. Passing over it would overstate the occupancy.
+_TELLING_WORDS = {
+    "lds": "lds_bytes",
+    "shared": "lds_bytes",
+    "smem": "lds_bytes",
+    "agpr": "accumulation_registers",
+    "sgpr": "scalar_registers",
 }
 _OWN_FLAGS = ("cu_mode", "trap_handler", "dynamic_stack")
 _OWN_REGISTERS = frozenset(("vector_registers", "combined_vector_registers", "allocated_vector_registers", "vgprs"))
 _TRUTH = {"true": 1, "yes": 1, "1": 1, "false": 0, "no": 0, "0": 0}
-_SEPARATORS = re.compile(r"[\s_-]+")
+_ONLY_UNITS = re.compile(r"(?:(?:size|used|usage|count|mem|memory|per|block|workgroup|bytes|b|kb|kib)(?:_|$))*+")
+_TIMES = re.compile(r" ?[xX\u00d7] ?")
+_SEPARATORS = re.compile(r"[][()\s_-]+")
 
 
 def column_name(heading: str) -> str:
-    """The same for "Code size" and "CODE_SIZE"; and "resources.lds_bytes" is "lds_bytes"."""
-    return _SEPARATORS.sub("_", heading.strip().lower().removeprefix("resources.").removeprefix("launch."))
+    """The same for "Code size" and "CODE_SIZE"; and "resources.lds_bytes" and "LDS (bytes)" are "lds_bytes"."""
+    name = _SEPARATORS.sub("_", heading.strip().lower().removeprefix("resources.").removeprefix("launch.")).strip("_")
+    return "kernel" if name == "kernel_name" else name
 
 
 def recognise(columns: Collection[str]) -> tuple[str, RowReader] | None:
@@ -111,13 +128,25 @@ def _read_fossilize(record: Record, row: Row) -> None:
 def _read_own(record: Record, row: Row) -> None:
     record.kernel = row.get("kernel") or row.get("name") or "kernel"
     record.target, record.compiler = row.get("target", ""), row.get("compiler", "")
+    if len(extents := _TIMES.split(row.get("workgroup_size", ""))) in (2, 3):
+        x, y, z, *_ = (*(count(extent, "a workgroup dimension") for extent in extents), 1)
+        record.shape, row = (x, y, z), {**row, "workgroup_size": str(x * y * z)}
     record.values = _counts(row, _OWN)
+    _refuse_unread_figures(row, record.values)
     for name in filter(row.__contains__, _OWN_FLAGS):
         if row[name].lower() not in _TRUTH:
             raise InputError(f"{name} is {row[name][:40]!r}, which is neither true nor false")
         record.values[name] = _TRUTH[row[name].lower()]
     if scratch := row.get("scratch", row.get("scratch_bytes")):
         record.scratch_of_unknown_unit = count(scratch, "scratch")
+
+
+def _refuse_unread_figures(row: Row, values: Mapping[str, int]) -> None:
+    for column in sorted(row.keys() - _OWN.keys()):
+        word, _, rest = column.removeprefix("num_").removeprefix("used_").partition("_")
+        field = _TELLING_WORDS.get(word) or _TELLING_WORDS.get(word.removesuffix("s"))
+        if field and field not in values and row[column][:1].isdigit() and _ONLY_UNITS.fullmatch(rest):
+            raise InputError(f"the column {column[:40]} is not one of kernelfit's: if it is {field}, name it so")
 
 
 def read_row(line: int, table: tuple[str, RowReader], cells: Mapping[str, str]) -> Record:
