@@ -14,6 +14,7 @@ from kernelfit.regressions import faults, regressions, soften
 from kernelfit.saved import ReportError
 from kernelfit.selection import Selection
 from kernelfit.v1 import occupancy_pb2
+from kernelfit.v1.common_pb2 import ORIGIN_ESTIMATED
 from kernelfit.v1.report_pb2 import Report
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate([*RULES, *LIMIT_KEYS])}
@@ -88,15 +89,17 @@ def _over_budget(budget: Budget, reports: Sequence[Report], before: dict[int, Re
     for key, limit in budget.limits.items():
         metric = LIMIT_KEYS[key]
         for report in reports:
-            value, span = metric.read(report), metric.span(report)
+            bounds = metric.bounds(report)
             unbounded = metric is metrics.SCRATCH and report.resources.dynamic_stack
-            if value is None or span is None or unbounded:
+            if bounds is None or unbounded:
                 if metric.universal:
                     why = "has no bound, with a call stack of unknown size" if unbounded else "is unknown"
                     yield Finding(key, f"{metric.label} {why}; the budget is {number(limit)}", report)
-            elif metric.badness(value) > metric.badness(limit):
+            elif metric.badness(metric.worst(bounds)) > metric.badness(limit):
                 finding = _breach(key, limit, report, before.get(id(report)), budget.reason)
-                excess = metric.badness(metric.best(span)) - metric.badness(limit)
+                # Only an estimate gets the benefit of the doubt.
+                judged = metric.best if report.origin == ORIGIN_ESTIMATED else metric.worst
+                excess = metric.badness(judged(metric.span(report) or bounds)) - metric.badness(limit)
                 yield soften(finding, limit, excess, budget.tolerances.get(metric))
 
 

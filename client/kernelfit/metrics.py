@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kernelfit.v1 import report_pb2
-from kernelfit.v1.common_pb2 import Range
+from kernelfit.v1.common_pb2 import ORIGIN_RECORDED, Range
 from kernelfit.v1.report_pb2 import Report
+from kernelfit.wording import is_mali
 
 Span = tuple[float, float]
 
@@ -23,6 +24,13 @@ class Metric:
     higher_is_better: bool = False
     # Every kernel on every target has this figure, even if a report does not know it.
     universal: bool = False
+    # Where the figure is not recorded, the interval that the report's other figures prove.
+    implied_span: Callable[[Report], Span | None] = lambda _: None
+
+    def bounds(self, report: Report) -> Span | None:
+        """The figure twice, or else what follows from the others."""
+        value = self.read(report)
+        return self.implied_span(report) if value is None else (value, value)
 
     def span(self, report: Report) -> Span | None:
         """The lowest and the highest that the real figure may be."""
@@ -42,7 +50,8 @@ class Metric:
         """The figure in words, with its range if it is an estimate: "40", "~40 (36 to 44)" or "unknown"."""
         value, span = self.read(report), self.span(report)
         if value is None or span is None:
-            return "unknown"
+            bounds = self.implied_span(report)
+            return " to ".join(dict.fromkeys(map(number, bounds))) if bounds else "unknown"
         if span[0] == span[1]:
             return number(value)
         return f"~{number(value)} ({number(span[0])} to {number(span[1])})"
@@ -73,14 +82,19 @@ def assumes_size(report: Report) -> bool:
     return report.launch.workgroup_size_source == report_pb2.LAUNCH_SOURCE_ASSUMED
 
 
+def assumed_lds(report: Report) -> str:
+    """What is assumed of LDS, if anything. On Mali it costs no residency."""
+    if is_mali(report):
+        return ""
+    if report.origin == ORIGIN_RECORDED and report.HasField("occupancy") and not report.resources.HasField("lds_bytes"):
+        return "no static LDS" if report.launch.dynamic_lds_bytes else "no LDS"
+    return "no dynamic LDS" * (report.launch.dynamic_lds_source == report_pb2.LAUNCH_SOURCE_ASSUMED)
+
+
 def assumed_launch(report: Report) -> list[str]:
     """The launch settings behind a report's occupancy that nothing confirms."""
-    launch, assumed = report.launch, []
-    if assumes_size(report):
-        assumed.append(f"workgroup size {launch.workgroup_size}")
-    if launch.dynamic_lds_source == report_pb2.LAUNCH_SOURCE_ASSUMED:
-        assumed.append("no dynamic LDS")
-    return assumed
+    size = f"workgroup size {report.launch.workgroup_size}" * assumes_size(report)
+    return list(filter(None, [size, assumed_lds(report)]))
 
 
 def _field(section: str, field: str) -> Callable[[Report], float | None]:
@@ -117,6 +131,20 @@ def _residency(name: str, label: str) -> Metric:
     return Metric(name, label, _field("occupancy", name), span, higher_is_better=True, universal=True)
 
 
+def _implied_vector_registers(report: Report) -> Span | None:
+    """A binary records one count: the AGPRs plus the VGPRs rounded up to 4, or on gfx908 the larger of the two."""
+    resources = report.resources
+    combined, agprs = resources.combined_vector_registers, resources.accumulation_registers
+    if 0 < agprs < combined:
+        return max(combined - agprs - 3, 0), combined - agprs
+    most = combined or resources.allocated_vector_registers
+    return (0, most) if most else None
+
+
+def _implied_combined_registers(report: Report) -> Span | None:
+    return VECTOR_REGISTERS.span(report) or _implied_vector_registers(report)
+
+
 def _total_lds(report: Report) -> float | None:
     static = known(report.resources, "lds_bytes")
     return None if static is None else static + report.launch.dynamic_lds_bytes
@@ -128,9 +156,13 @@ THREADS = _residency("threads_per_unit", "work-items/unit")
 SCRATCH = _resource("scratch_bytes_per_lane", "scratch B/lane", ranged=True, universal=True)
 VECTOR_SPILLS = _resource("vector_spills", "VGPR spills", ranged=True)
 SCALAR_SPILLS = _resource("scalar_spills", "SGPR spills")
-VECTOR_REGISTERS = _resource("vector_registers", "VGPRs", ranged=True, universal=True)
+VECTOR_REGISTERS = replace(
+    _resource("vector_registers", "VGPRs", ranged=True, universal=True), implied_span=_implied_vector_registers
+)
 ACCUMULATION_REGISTERS = _resource("accumulation_registers", "AGPRs")
-COMBINED_REGISTERS = _resource("combined_vector_registers", "VGPRs+AGPRs")
+COMBINED_REGISTERS = replace(
+    _resource("combined_vector_registers", "VGPRs+AGPRs", universal=True), implied_span=_implied_combined_registers
+)
 SCALAR_REGISTERS = _resource("scalar_registers", "SGPRs", ranged=True)
 LDS = Metric("lds_bytes", "LDS bytes", _total_lds, universal=True)
 LDS_INSTRUCTIONS = Metric("lds_instructions", "LDS instructions", _field("lds", "instructions"))

@@ -52,7 +52,13 @@ def parse_condition(text: str) -> Callable[[Report], bool]:
     if not parts:
         raise ConfigError(f"{text!r} is not a condition such as 'scratch>0' or 'waves<=4'")
     metric, holds, bound = find_metric(parts[1]), _OPERATORS[parts[2]], float(parts[3])
-    return lambda report: (value := metric.read(report)) is not None and holds(value, bound)
+
+    def met(report: Report) -> bool:
+        span = metric.bounds(report)
+        # The bound itself is tried too, so that `!=` fails on an interval around it.
+        return span is not None and all(holds(value, bound) for value in (*span, sorted((*span, bound))[1]))
+
+    return met
 
 
 @dataclass(frozen=True)

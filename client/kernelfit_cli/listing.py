@@ -1,6 +1,7 @@
 """Filters, sorts and writes reports, for `analyze` and `show`."""
 
 import argparse
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -102,4 +103,4 @@ def _order(key: str) -> Callable[[Report], Any]:
     if key in plain:
         return plain[key]
     metric = find_metric(key)
-    return lambda report: (True, 0) if (value := metric.read(report)) is None else (False, -metric.badness(value))
+    return lambda report: -metric.badness(metric.worst(span)) if (span := metric.bounds(report)) else math.inf

@@ -136,3 +136,24 @@ def test_a_wrong_launch_is_refused_with_its_place(tmp_path, setting):
     (tmp_path / "launch.toml").write_text(f"[[launch]]\nkernels = 'k'\n{setting}")
     with pytest.raises(ConfigError, match=r"launch\.toml, launch 1: "):
         load_launch_rules(tmp_path / "launch.toml")
+
+
+def from_a_binary(combined, agprs):
+    report = entry(target="gfx942", resources={"combined_vector_registers": combined, "accumulation_registers": agprs})
+    report.resources.ClearField("vector_registers")
+    return report
+
+
+@pytest.mark.parametrize(
+    ("budget", "report", "problem"),
+    [
+        ("max_vector_registers = 100", from_a_binary(132, 32), None),
+        ("max_vector_registers = 99", from_a_binary(132, 32), "VGPRs 97 to 100, over the budget of 99"),
+        ("max_vector_registers = 64", from_a_binary(64, 64), None),
+        ("max_combined_vector_registers = 200", entry(vgprs=200), None),
+        ("max_combined_vector_registers = 140", entry(vgprs=200), "VGPRs+AGPRs 200, over the budget of 140"),
+    ],
+)
+def test_register_limits_hold_whether_or_not_a_kernel_has_agprs(judge, budget, report, problem):
+    findings = judge(f"[[budget]]\n{budget}", [report, from_a_binary(8, 4)]).failures
+    assert [finding.message for finding in findings] == [problem] * bool(problem)
