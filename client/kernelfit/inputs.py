@@ -1,5 +1,6 @@
 """Turns paths into the inputs of a request: walks directories, and finds the files that belong together."""
 
+import io
 import json
 import os
 import shutil
@@ -76,7 +77,7 @@ class _Walker:
     def add(self, name: str) -> None:
         try:
             if name == STANDARD_INPUT:
-                self.found[-1, len(self.found)] = _spool("<stdin>", sys.stdin.buffer)
+                self.found[-1, len(self.found)] = _spool("<stdin>", sys.stdin.buffer if sys.stdin else io.BytesIO())
                 return
             path = Path(name)
             status = path.stat()

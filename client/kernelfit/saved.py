@@ -96,6 +96,10 @@ def write_atomically(path: str | os.PathLike[str], pieces: Iterable[str]) -> Non
             file.flush()
             os.fsync(file.fileno())
         draft.replace(destination)
+    except OSError as error:
+        if error.filename:  # the user never named the draft
+            error.filename = os.fspath(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -23,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     arguments = parse_arguments(words)
+    # gRPC would otherwise log a service's orderly exit among the messages.
+    os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     # A command is short and makes few cycles, while searching for them slows the import of gRPC and large reports.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     try:

@@ -173,3 +173,23 @@ def test_with_no_server_it_reads_standard_input_and_shows_progress_on_a_terminal
     assert [report["kernel"] for report in json.loads(done.stdout)["reports"]] == ["first", "second"]
     os.close(controller)
     os.close(terminal)
+
+
+def test_the_overview_shows_all_that_the_occupancy_of_a_table_assumes(kernelfit):
+    Path("t.csv").write_text("kernel,target,vgprs,workgroup_size,dynamic_lds\na,gfx1100,24,64,0\nb,gfx1100,48,64,0\n")
+    text = " ".join(kernelfit("analyze", "t.csv").out.split())
+    assert "16/16*" in text
+    assert "assumed for 2 of 2: no LDS" in text
+    assert re.findall(r"Assumed for 2 of 2: (\w+ \w+)", text) == ["Wave size", "WGP mode"]
+
+
+def test_lds_is_not_assumed_on_mali_where_it_cannot_matter(kernelfit):
+    Path("t.csv").write_text("kernel,target,registers,workgroup_size\na,mali-g76,24,64\n")
+    (row,) = csv.DictReader(kernelfit("analyze", "t.csv", "-f", "csv").out.splitlines())
+    assert (row["assumed_launch"], row["assumptions"]) == ("", "")
+
+
+def test_a_target_for_which_nothing_was_recorded_is_pointed_out(kernelfit):
+    Path("t.csv").write_text("kernel,target,vgprs\na,gfx942,24\n")
+    assert kernelfit("analyze", "t.csv", "-t", "MI300X").err == ""
+    assert kernelfit("analyze", "t.csv", "-t", "MI300X,gfx900").err == "kernelfit: no input has a kernel for gfx900\n"

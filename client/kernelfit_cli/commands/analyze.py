@@ -13,6 +13,7 @@ from kernelfit import Client
 from kernelfit.errors import InvalidRequestError
 from kernelfit.names import matches_kernel
 from kernelfit.v1 import options_pb2
+from kernelfit.v1.common_pb2 import ORIGIN_RECORDED
 from kernelfit.v1.report_pb2 import Report
 from kernelfit.v1.service_pb2 import RewrittenModule
 from kernelfit_cli import output
@@ -40,6 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
             on_progress=progress.show,
         )
         reports = list(analysis)
+        absent = _absent_targets(client, arguments.targets, reports)
+    if absent:
+        tell(f"no input has a kernel for {', '.join(absent)}")
     if analysis.skipped:
         tell(f"skipped {len(analysis.skipped)} of {len(analysis.inputs)} files, which hold no kernel")
     _warn_of_idle_rules(options.launch_rules, reports)
@@ -53,6 +57,15 @@ def run(arguments: argparse.Namespace) -> int:
     if not output.is_for_people(arguments):
         _tell_failures(failures)
     return FAILED if failures else SUCCEEDED
+
+
+def _absent_targets(client: Client, requested: Sequence[str], reports: Sequence[Report]) -> list[str]:
+    """On recorded figures the targets are a filter, so one that the build left out would pass unnoticed."""
+    found = {name for report in reports for name in (report.target, report.target.partition(":")[0])}
+    doubtful = [name for name in requested if name not in found]
+    if not doubtful or not any(report.origin == ORIGIN_RECORDED for report in reports):
+        return []
+    return [target.id for target in client.targets(doubtful) if target.id.partition(":")[0] not in found]
 
 
 def _tell_failures(failures: Sequence[Report]) -> None:

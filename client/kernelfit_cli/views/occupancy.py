@@ -77,7 +77,7 @@ def _launch(report: Report) -> str:
     parts = [
         launch.workgroup_size
         and f"{counted(launch.workgroup_size, 'work-item')}{shape}" + (f" ({source})" if source else ""),
-        launch.dynamic_lds_source == report_pb2.LAUNCH_SOURCE_ASSUMED and "no dynamic LDS (assumed)",
+        f"{lds} (assumed)" if (lds := metrics.assumed_lds(report)) else None,
         resources.wave_size
         and (f"warps of {resources.wave_size}" if is_mali(report) else f"wave{resources.wave_size}"),
         launch.HasField("cu_mode") and ("CU mode" if launch.cu_mode else "WGP mode"),

@@ -1,15 +1,20 @@
 """Wording that several views share."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kernelfit.metrics import WAVES, Metric, assumed_launch, assumes_size, known, number
+from kernelfit.metrics import WAVES, Metric, assumed_launch, assumed_lds, assumes_size, known, number
 from kernelfit.v1 import common_pb2, occupancy_pb2
-from kernelfit.v1.report_pb2 import LAUNCH_SOURCE_ASSUMED, Report
+from kernelfit.v1.report_pb2 import Report
 from kernelfit.wording import place, source_file
 from kernelfit_cli.document import Paragraph
 
 UNITS = {occupancy_pb2.UNIT_CU: "CU", occupancy_pb2.UNIT_WGP: "WGP", occupancy_pb2.UNIT_CORE: "core"}
+# The assumptions that the mark `*` stands for.
+_OF_THE_LAUNCH = re.compile(r"Workgroup size \d|No (dynamic|static) LDS")
+_MOST_ASSUMPTIONS = 4
 
 
 def enum_word(enum: Any, value: int, separator: str = " ") -> str:
@@ -66,11 +71,14 @@ def waves_cell(report: Report) -> str:
 def legend(reports: Sequence[Report]) -> list[Paragraph]:
     lines = []
     if assumed := sum(bool(assumed_launch(report)) for report in reports):
-        size = any(map(assumes_size, reports))
-        lds = any(report.launch.dynamic_lds_source == LAUNCH_SOURCE_ASSUMED for report in reports)
-        what = listed(["the largest workgroup"] * size + ["no dynamic LDS"] * lds)
-        flags = ", ".join(["--workgroup-size"] * size + ["--dynamic-lds"] * lds)
+        sizes = sorted({report.launch.workgroup_size for report in reports if assumes_size(report)})
+        size = f"workgroup size {' to '.join(map(str, sorted({sizes[0], sizes[-1]})))}" if sizes else ""
+        lds = sorted(set(filter(None, map(assumed_lds, reports))))
+        what = listed(filter(None, [size, " or ".join(lds)]))
+        flags = ", ".join(["--workgroup-size"] * bool(size) + ["--dynamic-lds"] * bool(lds))
         lines.append(f"* The launch is assumed for {assumed} of {len(reports)}: {what}. Give {flags} or --launch.")
+    others = Counter(text for report in reports for text in report.assumptions if not _OF_THE_LAUNCH.match(text))
+    lines += (f"Assumed for {count} of {len(reports)}: {text}" for text, count in others.most_common(_MOST_ASSUMPTIONS))
     if any(report.occupancy.unconfirmed for report in reports):
         lines.append("? Rests on a fact that published sources do not confirm.")
     if any(map(is_estimate, reports)):
