@@ -35,6 +35,7 @@ _SERVER_OPTIONS = (
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
 )
 _MAX_SOCKET_DIRECTORY_BYTES = 90
+_PRIVATE_GRACE_SECONDS = 0.5
 
 
 async def open_replica(
@@ -121,4 +122,5 @@ async def serve_privately(settings: Settings, scratch: Path, workers: list[Worke
         end_start_up()
         await stop.wait()
         asyncio.get_running_loop().remove_reader(sys.stdin.fileno())
-        await server.stop(None)
+        # The caller has hung up, but may not have noticed yet. Without a grace period, its gRPC would log an error.
+        await server.stop(_PRIVATE_GRACE_SECONDS)

@@ -25,8 +25,9 @@ _START_ATTEMPTS = 3
 _CANCEL_GRACE_SECONDS = 0.25
 # The pipeline stops at its deadline by itself, and keeps the reports that it has. This is for when it does not.
 _TIMEOUT_GRACE_SECONDS = 2
-# A pool that starts small waits this long to see whether a backlog lasts.
-_GROWTH_DELAY_SECONDS = 0.05
+# A pool that starts small grows for a long backlog, or for one that lasts about as long as a worker takes to start.
+_LONG_BACKLOG = 8
+_GROWTH_DELAY_SECONDS = 0.4
 
 
 class _Ticket:
@@ -102,6 +103,8 @@ class Pool:
         self._queue.push(owner, ticket)
         if self._idle:
             self._idle.pop().set_result(None)
+        elif len(self._queue) >= _LONG_BACKLOG:
+            self._grow()
         elif len(self._seats) < self._settings.workers and not self._growth:
             self._growth = asyncio.get_running_loop().call_later(_GROWTH_DELAY_SECONDS, self._grow)
         try:
@@ -110,6 +113,8 @@ class Pool:
             self._queue.discard(owner, ticket)
 
     def _grow(self) -> None:
+        if self._growth:
+            self._growth.cancel()
         self._growth = None
         starting = len(self._seats) - self._ready
         for _ in range(min(len(self._queue) - starting, self._settings.workers - len(self._seats))):
