@@ -8,6 +8,9 @@ from itertools import groupby
 _TOKEN = re.compile(r"::|, |\b\w{1,32}+\b|[^\W_]+|.", re.DOTALL)
 _GAP = "…"
 _SHORTEST_HEAD = 8
+# Joins a kernel to its input, where other inputs have one of that name.
+IN_INPUT = " in "
+_NARROWEST_WITH_INPUT = 48
 
 
 def abbreviate(names: Iterable[str], width: int) -> dict[str, str]:
@@ -15,6 +18,21 @@ def abbreviate(names: Iterable[str], width: int) -> dict[str, str]:
     distinct = sorted(set(names))
     if all(len(name) <= width for name in distinct):
         return {name: name for name in distinct}
+    if width < _NARROWEST_WITH_INPUT or not any(IN_INPUT in name for name in distinct):
+        return _abbreviate_alike(distinct, width)
+    # Shortened as one text, a kernel and its input would each eat into the other.
+    parts = {name: name.partition(IN_INPUT)[::2] for name in distinct}
+    inputs = _abbreviate_alike(sorted({source for _, source in parts.values()}), width // 3)
+    room = width - len(IN_INPUT) - max(map(len, inputs.values()))
+    kernels = _abbreviate_alike(sorted({kernel for kernel, _ in parts.values()}), room)
+    short = {
+        name: name if len(name) <= width else kernels[kernel] + (source and IN_INPUT + inputs[source])
+        for name, (kernel, source) in parts.items()
+    }
+    return _number_twins(short, width)
+
+
+def _abbreviate_alike(distinct: list[str], width: int) -> dict[str, str]:
     tokens = [_TOKEN.findall(name) for name in distinct]
     short = {
         name: name if len(name) <= width else _shorten(words, forks, width)

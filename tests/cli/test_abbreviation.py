@@ -16,13 +16,22 @@ def test_what_differs_in_the_middle_is_shown(pattern):
         assert all(part in short for part in parts[name])
 
 
+def test_a_kernel_is_shortened_alike_in_each_input_and_the_input_stays_whole():
+    kernels = [TEMPLATE.format(tile, 3) for tile in (64, 128)]
+    short = abbreviate([f"{kernel} in {source}" for kernel in kernels for source in ("a.ll", "librocblas.so")], 78)
+    for kernel in kernels:
+        assert (
+            short[f"{kernel} in a.ll"].replace(" in a.ll", " in librocblas.so") == short[f"{kernel} in librocblas.so"]
+        )
+
+
 def test_a_name_that_fits_is_left_alone():
     assert abbreviate(["short", "x" * 50], 20)["short"] == "short"
 
 
 def test_any_names_stay_distinct_and_within_the_width():
     chance = random.Random(3)
-    words = ["gemm", "float", "x" * 45, "x" * 44 + "y", "_", "<", ">", ", ", "::", "1", "12", "é", "(", ")"]
+    words = ["gemm", "float", "x" * 45, "x" * 44 + "y", "_", "<", ">", ", ", "::", "1", "12", "é", "(", ")", " in "]
     for _ in range(300):
         start = chance.choices(words, k=chance.randrange(12))
         names = {"".join(start + chance.choices(words, k=chance.randrange(8))) for _ in range(12)}

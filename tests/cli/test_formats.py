@@ -190,3 +190,9 @@ def test_sarif_is_valid_against_its_schema(kernelfit, hostile):
         jsonschema.validate(
             json.loads(kernelfit(*command, "-f", "sarif").out), schema, format_checker=jsonschema.FormatChecker()
         )
+
+
+def test_namesakes_are_told_apart_by_the_least_of_their_paths(kernelfit, saved):
+    paths = [f"/home/build/.triton/cache/{letter * 52}/k.hsaco" for letter in "AB"] + ["/home/build/.triton/cache/k.s"]
+    text = kernelfit("show", saved("r", *(entry(input=path) for path in paths)), "--sort", "vgprs").out
+    assert re.findall(r"k in (\S+)", text) == ["AAAAAAAA…/k.hsaco", "BBBBBBBB…/k.hsaco", "k.s"]

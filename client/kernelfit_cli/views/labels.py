@@ -1,12 +1,17 @@
 """The plainest names that still tell a run's kernels apart."""
 
+import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from kernelfit.metrics import display_name
 from kernelfit.names import bare_name, split_template, unqualified
 from kernelfit.v1.report_pb2 import Report
+from kernelfit_cli.abbreviation import IN_INPUT
 from kernelfit_cli.views.words import input_name
+
+_HASH = re.compile(r"\b([0-9A-Za-z]{8})[0-9A-Za-z]{24,}+(?=/)")
 
 
 class Labels:
@@ -21,8 +26,10 @@ class Labels:
             ordered = sorted(names)
             labels = _told_apart(ordered) if len(names) > 1 else [plain]
             self._names.update(((source, name), label) for name, label in zip(ordered, labels, strict=True))
-        self._homes = Counter(self._names.values())
-        self._base_names = Counter((label, source.rpartition("/")[2]) for (source, _), label in self._names.items())
+        homes: dict[str, list[str]] = {}
+        for (source, _), label in self._names.items():
+            homes.setdefault(label, []).append(source)
+        self._homes = {label: _short_paths(sources) for label, sources in homes.items() if label and len(sources) > 1}
 
     def within_input(self, report: Report) -> str:
         source = input_name(report)
@@ -31,10 +38,21 @@ class Labels:
 
     def overall(self, report: Report) -> str:
         source = input_name(report)
-        label, base = self._names[source, display_name(report)], source.rpartition("/")[2]
-        if not label or self._homes[label] == 1:
-            return self.within_input(report)
-        return f"{self.within_input(report)} in {base if self._base_names[label, base] == 1 else source}"
+        homes = self._homes.get(self._names[source, display_name(report)])
+        return self.within_input(report) + (IN_INPUT + homes[source] if homes else "")
+
+
+def _short_paths(paths: Sequence[str]) -> dict[str, str]:
+    """The base name, or else the path without the directories that all share and with a cache's hashes cut short."""
+    shared = len(os.path.commonprefix([path.split("/")[:-1] for path in paths]))
+    bases = [path.rpartition("/")[2] for path in paths]
+    tails = ["/".join(path.split("/")[shared:]) for path in paths]
+    cut = [_HASH.sub(r"\1…", tail) for tail in tails]
+    sharers = Counter(bases), Counter(cut)
+    return {
+        path: base if sharers[0][base] == 1 else short if sharers[1][short] == 1 else tail
+        for path, base, short, tail in zip(paths, bases, cut, tails, strict=True)
+    }
 
 
 def _told_apart(names: Sequence[str]) -> Sequence[str]:
