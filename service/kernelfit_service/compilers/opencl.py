@@ -43,8 +43,8 @@ _INTERNALISE = ("-mllvm", "-amdgpu-internalize-symbols")
 # Mali's builtins are not public, so they stay calls, which the allocator prices.
 _MALI = (
     *("-target", "spir64-unknown-unknown", "-nogpulib", "-Dcl_arm_thread_limit_hint=1", "-Wno-ignored-pragmas"),
-    # As in Mesa's compiler: every call is inlined, and nothing is vectorised or hoisted out of loops.
-    *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-inline-threshold=100000", "-mllvm", "-opt-disable=licm"),
+    # As in Mesa's compiler, nothing is vectorised or hoisted out of loops, and all but huge functions are inlined.
+    *("-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-inline-threshold=3000", "-mllvm", "-opt-disable=licm"),
     # Clang does not know Arm's attribute. A section name carries it into the IR.
     "-D__kernelfit_text(text)=#text",
     '-Darm_thread_limit_hint(threads)=section("arm_thread_limit_hint=" __kernelfit_text(threads))',

@@ -38,7 +38,9 @@ def explain(plan: Plan, subject: Subject) -> pb.Pressure:
     _add_spill_code(pressure, allocations[-1], subject)
     if any(each.spills(bank) is not None for each in allocations for bank in (VECTOR, SCALAR)):
         pressure.notes.append("Pressure is counted before spilling, so a peak may be above the registers used.")
-    if plan.compiler.packing:
+    if not pressure.peaks:
+        pressure.notes.append("The kernel computes nothing that needs a register.")
+    elif plan.compiler.packing:
         pressure.notes.append(plan.compiler.packing)
     return pressure
 
