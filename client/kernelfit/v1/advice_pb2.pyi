@@ -134,6 +134,7 @@ class Measurement(_message.Message):
     WORST_BANK_CONFLICT_FIELD_NUMBER: _builtins.int
     WORKGROUP_SIZE_FIELD_NUMBER: _builtins.int
     FULL_MULTIPLIES_FIELD_NUMBER: _builtins.int
+    LDS_BANK_CYCLES_FIELD_NUMBER: _builtins.int
     workgroups_per_unit: _builtins.int
     """Whole workgroups on a CU, WGP or core."""
     waves_per_simd: _builtins.float
@@ -146,6 +147,10 @@ class Measurement(_message.Message):
     """Work-items per workgroup. Only a conditional item changes it."""
     full_multiplies: _builtins.int
     """Vector multiplies of 32 bits or more in the machine code. They are slower than those of 24 bits."""
+    lds_bank_cycles: _builtins.float
+    """Modelled cycles that LDS takes to serve one wave: each access by its loop weight, its phases and its conflict,
+    which is the worst possible if unknown. Measured only for items about banks.
+    """
     @_builtins.property
     def resources(self) -> _common_pb2.Resources:
         """Registers, spills, scratch and LDS."""
@@ -160,13 +165,16 @@ class Measurement(_message.Message):
         worst_bank_conflict: _builtins.int | None = ...,
         workgroup_size: _builtins.int | None = ...,
         full_multiplies: _builtins.int | None = ...,
+        lds_bank_cycles: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_bank_cycles", b"_lds_bank_cycles", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_bank_cycles", b"lds_bank_cycles", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies", "_lds_bank_cycles", b"_lds_bank_cycles", "_lds_instructions", b"_lds_instructions", "_waves_per_simd", b"_waves_per_simd", "_workgroup_size", b"_workgroup_size", "_workgroups_per_unit", b"_workgroups_per_unit", "_worst_bank_conflict", b"_worst_bank_conflict", "full_multiplies", b"full_multiplies", "lds_bank_cycles", b"lds_bank_cycles", "lds_instructions", b"lds_instructions", "resources", b"resources", "waves_per_simd", b"waves_per_simd", "workgroup_size", b"workgroup_size", "workgroups_per_unit", b"workgroups_per_unit", "worst_bank_conflict", b"worst_bank_conflict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__full_multiplies: _TypeAlias = _typing.Literal["full_multiplies"]  # noqa: Y015
     _WhichOneofArgType__full_multiplies: _TypeAlias = _typing.Literal["_full_multiplies", b"_full_multiplies"]  # noqa: Y015
+    _WhichOneofReturnType__lds_bank_cycles: _TypeAlias = _typing.Literal["lds_bank_cycles"]  # noqa: Y015
+    _WhichOneofArgType__lds_bank_cycles: _TypeAlias = _typing.Literal["_lds_bank_cycles", b"_lds_bank_cycles"]  # noqa: Y015
     _WhichOneofReturnType__lds_instructions: _TypeAlias = _typing.Literal["lds_instructions"]  # noqa: Y015
     _WhichOneofArgType__lds_instructions: _TypeAlias = _typing.Literal["_lds_instructions", b"_lds_instructions"]  # noqa: Y015
     _WhichOneofReturnType__waves_per_simd: _TypeAlias = _typing.Literal["waves_per_simd"]  # noqa: Y015
@@ -179,6 +187,8 @@ class Measurement(_message.Message):
     _WhichOneofArgType__worst_bank_conflict: _TypeAlias = _typing.Literal["_worst_bank_conflict", b"_worst_bank_conflict"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__full_multiplies) -> _WhichOneofReturnType__full_multiplies | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lds_bank_cycles) -> _WhichOneofReturnType__lds_bank_cycles | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__lds_instructions) -> _WhichOneofReturnType__lds_instructions | None: ...
     @_typing.overload

@@ -90,6 +90,10 @@ class Editor:
         """After the block's phis."""
         self.insert_before(next(first for first in block.instructions if first.op is not Op.PHI), *lines)
 
+    def add_phi(self, block: Block, line: str) -> None:
+        """Straight after the label, since debug records may stand before any other instruction."""
+        self._after[block.text_line].append(line)
+
     def insert_at_entry(self, *lines: str) -> None:
         self.insert_at_start(self._kernel.blocks[0], *lines)
 

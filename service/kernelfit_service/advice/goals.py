@@ -26,6 +26,7 @@ _WAVES: Final = _Figure("waves per SIMD", lambda m: m.waves_per_simd, more_is_be
 _SCRATCH: Final = _Figure("scratch bytes per lane", lambda m: m.resources.scratch_bytes_per_lane)
 _LDS_INSTRUCTIONS: Final = _Figure("LDS instructions", lambda m: m.lds_instructions)
 _CONFLICT: Final = _Figure("worst bank conflict", lambda m: m.worst_bank_conflict)
+_BANK_CYCLES: Final = _Figure("modelled bank cycles", lambda m: m.lds_bank_cycles)
 _MULTIPLIES: Final = _Figure("32-bit multiplies", lambda m: m.full_multiplies)
 _CODE: Final = _Figure("code bytes", lambda m: m.resources.code_bytes)
 _FIGURES: Final = (
@@ -34,6 +35,7 @@ _FIGURES: Final = (
     _SCRATCH,
     _LDS_INSTRUCTIONS,
     _CONFLICT,
+    _BANK_CYCLES,
     _MULTIPLIES,
     _Figure("vector registers", lambda m: m.resources.vector_registers),
     _Figure("accumulation registers", lambda m: m.resources.accumulation_registers),
@@ -47,7 +49,7 @@ _AIMS: Final = {
     advice_pb2.ADVICE_TOPIC_ARRAYS: (_SCRATCH, _WAVES),
     advice_pb2.ADVICE_TOPIC_SPILLS: (_SCRATCH, _WAVES),
     advice_pb2.ADVICE_TOPIC_LDS: (_LDS_INSTRUCTIONS,),
-    advice_pb2.ADVICE_TOPIC_BANKS: (_CONFLICT,),
+    advice_pb2.ADVICE_TOPIC_BANKS: (_BANK_CYCLES,),
     advice_pb2.ADVICE_TOPIC_MULTIPLIES: (_MULTIPLIES,),
 }
 
@@ -76,8 +78,8 @@ class Comparison:
 
     def serves(self, goal: Goal.ValueType) -> bool:
         waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
-        # The LDS work that is saved; nothing, if it takes more instructions.
-        lds_work = max(lds, self._gain(_CONFLICT), self._gain(_MULTIPLIES)) if lds >= 0 else 0
+        # The share of LDS work that is saved, less that of any instructions added.
+        lds_work = max(lds, self._gain(_BANK_CYCLES), self._gain(_MULTIPLIES)) + min(lds, 0)
         match goal:
             case options_pb2.GOAL_WAVES:
                 return waves > 0 and _SCRATCH.read(self.after) <= _SCRATCH.read(self.before) + SPILL_ALLOWANCE
@@ -94,7 +96,7 @@ class Comparison:
         """Orders changes to one kernel: the greatest is the best."""
         waves, scratch, lds = self._gain(_WAVES), self._gain(_SCRATCH), self._gain(_LDS_INSTRUCTIONS)
         first = {options_pb2.GOAL_WAVES: min(scratch, 0), options_pb2.GOAL_LDS: lds}.get(goal, scratch)
-        return self.serves(goal), first, waves, scratch, self._gain(_CONFLICT), lds, self._gain(_MULTIPLIES)
+        return self.serves(goal), first, waves, scratch, self._gain(_BANK_CYCLES), lds, self._gain(_MULTIPLIES)
 
     def gains(self) -> list[str]:
         return self._changes(1)

@@ -10,6 +10,8 @@ from typing import Final
 from kernelfit.v1.advice_pb2 import Measurement
 from kernelfit_service.compilers.backend import Backend
 from kernelfit_service.engines.lds import analyze_lds
+from kernelfit_service.engines.lds.banks import Banks
+from kernelfit_service.engines.lds.findings import Findings
 from kernelfit_service.engines.occupancy import waves_per_simd, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.errors import OutOfTimeError
@@ -48,6 +50,8 @@ class Version:
         lds = analyze_lds(self.subject)
         known = lds is not None and lds.HasField("worst_bank_conflict")
         measurement = Measurement(worst_bank_conflict=lds.worst_bank_conflict if lds and known else None)
+        if self.subject.kernel is not None:
+            measurement.lds_bank_cycles = round(Banks(Findings(self.subject), self.subject.kernel).cycles)
         measurement.MergeFrom(self.measurement)
         return measurement
 

@@ -188,9 +188,18 @@ class Addresses:
             induction = self.ranges.induction(instruction) if op is Op.PHI else None
             if induction is not None:
                 return self._iterated(instruction.result, induction, first)
+            if op is Op.PHI and self._rejoins(instruction, inputs):
+                return first
             shared = all(choice.base == first.base for choice in inputs)
             return self._somewhere_in(first.base, instruction.result, inputs) if shared else None
         return first if len(inputs) == 1 else self._arithmetic(instruction, first, inputs[1])
+
+    def _rejoins(self, phi: Instruction, inputs: list[Address]) -> bool:
+        """Whether the arms of a branch all bring one address."""
+        blocks, first = self.kernel.blocks, inputs[0]
+        arms = [arm for arm in phi.blocks if arm < phi.block and blocks[arm].loop is blocks[phi.block].loop]
+        alike = all(each.base == first.base and each.terms == first.terms for each in inputs)
+        return alike and len(arms) == len(inputs) == len(phi.blocks) and len({each.constant for each in inputs}) == 1
 
     def _arithmetic(self, instruction: Instruction, left: Address, right: Address) -> Address | None:
         op = instruction.op

@@ -40,6 +40,31 @@ def rewrites(text, topic, target="gfx900"):
     return ir, [proposal.apply() for proposal in proposals if proposal.topic == topic and not proposal.condition]
 
 
+def branch(name, then, otherwise=""):
+    """An `if` on which neighbouring lanes disagree."""
+    return f"""%{name}.bit = and i32 %x, {1 << sum(map(ord, name)) % 3}
+        %{name}.test = icmp eq i32 %{name}.bit, 0
+        br i1 %{name}.test, label %{name}.then, label %{name}.else
+        {name}.then:
+        {then}
+        br label %{name}.join
+        {name}.else:
+        {otherwise}
+        br label %{name}.join
+        {name}.join:"""
+
+
+def random_branch(generator, number, base):
+    """Its arms store to one address, to two, or not at all, and one may read back."""
+    first = generator.randrange(8)
+    second = generator.choice([first, first, generator.randrange(8)])
+    then, otherwise = store(f"t{number}", first, "%i", base), store(f"e{number}", second, "%x", base)
+    read = f"{load(f'r{number}', first, base)}\n{output(f'r{number}', number)}"
+    elsewhere = f"%g{number} = add i32 %x, {number}\n{output(f'g{number}', number)}"
+    arms = [(then, otherwise), (then, otherwise), (f"{then}\n{read}", otherwise), (then, ""), (elsewhere, "")]
+    return branch(f"b{number}", *generator.choice([*arms, (elsewhere, "")]))
+
+
 def random_kernel(generator):
     """Each work-item has 64 bytes of its own, and reaches them through pointers that may or may not coincide."""
     lines = [
@@ -51,12 +76,15 @@ def random_kernel(generator):
     sizes = {"i8": 1, "half": 2, "i32": 4, "float": 4, "<2 x i16>": 4, "i64": 8, "<3 x i32>": 12}
     types, latest = generator.choice([["i32"], ["i32", "float", "i64"], list(sizes)]), {}
     bases = generator.choice([["%own"], ["%own"] * 6 + ["%near", "%half"], ["%near", "%half"]])
+    branching = generator.choice([0, 0.3])
     for number in range(24):
         type = generator.choice(types)
         alignment = min(sizes[type], 4)
         offset = generator.randrange(0, 33 - sizes[type], alignment)
         place = {"base": generator.choice(bases), "type": type, "alignment": alignment, "step": "i8"}
-        if type in latest and generator.random() < 0.4:
+        if generator.random() < branching:
+            lines.append(random_branch(generator, number, generator.choice(bases)))
+        elif type in latest and generator.random() < 0.4:
             lines.append(store(f"w{number}", offset, generator.choice(latest[type]), **place))
         else:
             lines += [load(f"v{number}", offset, **place), output(f"v{number}", number, type)]
@@ -116,6 +144,19 @@ def test_disguised_neighbours_get_one_base():
     assert (item.before.lds_instructions, item.after.lds_instructions) == (3, 2)
 
 
+def test_stores_in_both_arms_of_branches_become_one_wide_store():
+    lines = [fill(), f"%row = getelementptr [4 x i32], {LOCAL} @lds, i32 %x"]
+    for k in range(4):
+        lines.append(f"%again{k} = shl i32 %x, 2\n%index{k} = add i32 %again{k}, {k}")
+        then = f"%g{k} = udiv i32 %i, {k + 3}\n{store(f't{k}', k, f'%g{k}', '%row')}"
+        lines.append(branch(f"b{k}", then, store(f"e{k}", f"%index{k}", k)))
+    text = module("\n".join([*lines, BARRIER, load("v", "%x"), output("v", 1)]))
+    outcome = advice_for(text, GOAL)
+    assert_equivalent(canonical(text), outcome.rewritten, **LAUNCH)
+    # One each to fill and to read back.
+    assert (outcome.advice.before.lds_instructions, outcome.advice.after.lds_instructions) == (2 + 8, 2 + 1)
+
+
 def test_a_product_that_must_stay_in_lds_is_narrowed():
     read = load("v", "%product", "%middle").replace("getelementptr", "getelementptr inbounds")
     lines = [f"%middle = getelementptr i32, {LOCAL} @lds, i32 512", "%stride = sub i32 %s, 5"]
@@ -143,6 +184,25 @@ def test_padding_and_swizzle_keep_the_meaning_and_remove_the_conflict():
         assert_equivalent(ir, rewritten, **LAUNCH)
     item = applied(column_walk(), advice_pb2.ADVICE_TOPIC_BANKS)
     assert (item.before.worst_bank_conflict, item.after.worst_bank_conflict) == (32, 1)
+
+
+def test_two_arrays_with_equal_conflicts_are_both_repaired():
+    other = [f"%far = getelementptr [32 x i32], {LOCAL} @more, i32 %x", store("w", 0, "%v0", "%far")]
+    other += [BARRIER, load("u", 0, "%far"), output("u", 5)]
+    text = "@more = internal addrspace(3) global [64 x [32 x i32]] poison\n" + column_walk(*other)
+    items = [item for item in advice_for(text, GOAL).advice.items if item.topic == advice_pb2.ADVICE_TOPIC_BANKS]
+    assert [item.after.worst_bank_conflict for item in items] == [32, 1]
+
+
+@pytest.mark.parametrize(
+    ("goal", "decision"), [(options_pb2.GOAL_BALANCED, "DECISION_APPLIED"), (GOAL, "DECISION_DECLINED")]
+)
+def test_padding_that_breaks_a_pair_is_worth_it_unless_instructions_are_the_goal(goal, decision):
+    lines = ["%column = mul i32 %x, 32", store("a", "%x"), "%lower = add i32 %x, 256", store("b", "%lower", "%i")]
+    text = module("\n".join([*lines, BARRIER, load("v", "%column"), output("v", 0)]), shape=(32, 1, 1))
+    (item,) = advice_for(text, goal).advice.items
+    assert (item.before.lds_instructions, item.after.lds_instructions, item.after.worst_bank_conflict) == (2, 3, 1)
+    assert advice_pb2.Decision.Name(item.decision) == decision
 
 
 @pytest.mark.parametrize(

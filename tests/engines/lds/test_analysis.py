@@ -31,6 +31,12 @@ PATTERNS = {
     "*out = b[i] + b[j];": "2>2 2>2 2>2 2>1",
     "*out = b[i * s] + b[i * s + j];": "2>2 2>2 2>2 2>1",
     "*out = b[t & ~1] + b[t | 1];": "2>1 2>1 2>1 2>1",
+    "b[t] = x; if (j) *out = y; b[t + 1] = y;": "2>1 2>1 2>1 2>2",
+    "b[t] = x; if (j) b[t + 1] = y;": "2>2 2>2 2>2 2>2",
+    "b[t] = x; if (j) c[i] = y; b[t + 1] = y;": "3>3 3>3 3>3 3>3",
+    "b[t] = x; if (j) barrier(1); b[t + 1] = y;": "2>2 2>2 2>2 2>2",
+    "b[t] = x; if (j) { *out = y; return; } b[t + 1] = y;": "2>2 2>2 2>2 2>2",
+    "b[t] = x; while (j--) out[j * s] = y; b[t + 1] = y;": "2>2 2>2 2>2 2>2",
     QUAD.format("b"): "2>2 2>2 4>4 4>2",
     STATIC + QUAD.format("p"): "3>2 3>2 5>3 5>3",
 }
@@ -231,3 +237,9 @@ def test_a_pointer_that_is_computed_from_an_address_may_alias_its_array():
     computed = f"inttoptr (i32 add (i32 ptrtoint ({LOCAL} @lds to i32), i32 4) to {LOCAL})"
     found = section(store("a", 1), store("between", 0, base=computed), store("b", 2), target="cypress")
     assert found.instructions_fused == 3
+
+
+def test_an_odd_distance_is_not_called_out_of_range():
+    reads = [load(f"v{offset}", offset, "%row", alignment=2, step="i8") for offset in (0, 34)]
+    (miss,) = section(f"%row = getelementptr i16, {LOCAL} @lds, i32 %x", *reads).near_misses
+    assert (miss.obstacle, miss.reason[:24]) == (pb.LDS_OBSTACLE_ALIGNMENT_UNKNOWN, "they are 34 bytes apart,")

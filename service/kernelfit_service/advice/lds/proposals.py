@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from kernelfit.v1 import advice_pb2
+from kernelfit_service.advice.lds.joins import join_stores
 from kernelfit_service.advice.lds.layouts import change_layouts
 from kernelfit_service.advice.lds.multiplies import narrow_multiplies
 from kernelfit_service.advice.lds.rewriting import GroupRewriter, align_variable, can_merge
@@ -44,6 +45,7 @@ def propose(context: Context) -> Iterator[Proposal]:
         for plan in body.plans
         if plan.segment >= 0 and can_merge(plan.members, body.addresses.kernel)
     ]
+    yield from join_stores(context, findings)
     yield from _fusions(context, findings, groups)
     yield from _promised_alignment(context, findings, groups)
     # Wider accesses conflict less, so layouts are judged after fusion.
@@ -86,6 +88,9 @@ def _fusions(context: Context, findings: Findings, groups: list[_Change]) -> Ite
     cheap = [change for change in gainful if not change.plan.costs_occupancy]
     if 0 < len(cheap) < len(gainful):
         yield offer("Merge the LDS accesses that need few registers", apply=partial(_rewrite, context, cheap))
+    near = [change for change in gainful if not change.plan.spans_blocks]
+    if 0 < len(near) < len(gainful):
+        yield offer("Merge the LDS accesses that no branch separates", apply=partial(_rewrite, context, near))
 
 
 def _promised_alignment(context: Context, findings: Findings, groups: list[_Change]) -> Iterator[Proposal]:

@@ -51,7 +51,7 @@ class Access:
         # Among the kernel's accesses, and among the instructions of its body.
         self.index = 0
         self.position = instruction.index
-        # Instructions before it in its block, other than accesses and their addresses.
+        # Instructions before it in its body, other than accesses and their addresses.
         self.work_before = 0
         # Accesses of one stream that the back end is expected to address from one register share this number.
         self.register = 0
@@ -67,7 +67,7 @@ class Accesses:
 
     def __init__(self) -> None:
         self.all: list[Access] = []
-        # Accesses of one block with no barrier, fence, atomic, volatile access or call between them.
+        # Accesses that always run together, with no barrier, fence, atomic, volatile access or call between them.
         self.segments: list[list[Access]] = []
         # Accesses that never move or fuse.
         self.pinned: list[Access] = []

@@ -38,6 +38,8 @@ class Banks:
         # By access index: its worst known conflict, and the worst that it could have unknown to us.
         self.known: dict[int, Conflict] = {}
         self.unknown: dict[int, Conflict] = {}
+        # For one wave. An unknown conflict counts as the worst that it could be.
+        self.cycles = 0.0
         self._arrays: dict[tuple[int, int], ArrayBanks] = {}
         size = min(prod(self.shape or (subject.usage.workgroup_size,)), subject.target.max_workgroup_size)
         wave_size = subject.usage.wave_size or subject.target.wave_sizes[0]
@@ -52,6 +54,7 @@ class Banks:
 
     def _record(self, touch: Touch, array: tuple[int, int], addresses: Addresses) -> None:
         conflict = touch.conflict
+        self.cycles += touch.piece.members[0].block.weight * conflict.phases_per_wave * conflict.ways
         worst = self.unknown if conflict.obstacle else self.known
         for access in touch.piece.members:
             if access.index not in worst or conflict.ways > worst[access.index].ways:

@@ -48,6 +48,7 @@ class Conflict:
     def __init__(self, layout: Banking, size: int) -> None:
         self.banks = layout.banks
         self.confirmed = layout.confirmed
+        self.phases_per_wave = len(layout.phases)
         self.size = size
         self.unit = 16 if size == 12 else max(size, DWORD)
         # If there is an obstacle, `ways` is the most that the conflict could be.

@@ -89,7 +89,7 @@ class Findings:
         for function in kernel.call_tree():
             if uses_lds(function):
                 addresses = Addresses(function)
-                body = self._add(find_accesses(addresses), addresses)
+                body = self._add(find_accesses(addresses, across_blocks=not self.rules.vliw_slots), addresses)
                 if self.rules.vliw_slots:
                     self._evergreen.append(EvergreenPairs(addresses, self.rules))
                     body.plans = self._evergreen[-1].plan(body.accesses, Aliasing(addresses))

@@ -34,11 +34,21 @@ def variable_name(variable: Variable) -> str:
     return name if name.partition(".")[0].isidentifier() and not variable.name.startswith("llvm.") else variable.name
 
 
-def find_accesses(addresses: Addresses) -> Accesses:
+def find_accesses(addresses: Addresses, across_blocks: bool) -> Accesses:
     finder = _Finder(addresses)
     for block in addresses.kernel.blocks:
+        if not across_blocks:
+            finder.found.cut()
         finder.read_block(block)
     return finder.found
+
+
+def is_last_in_block(access: Access, body: Kernel) -> bool:
+    """Whether it could move to the end of its block, whatever the addresses are."""
+    for instruction in body.instructions[access.position + 1 : access.block.instructions[-1].index]:
+        if instruction.op in _MEMORY or _orders(instruction):
+            return False
+    return True
 
 
 def _orders(instruction: Instruction) -> bool:
@@ -59,10 +69,10 @@ class _Finder:
         self.streams: dict[tuple[int, Terms], Stream] = {}
         self.registers: dict[tuple[int, ...], int] = {}
         self.work = 0
+        # The furthest block that a branch has led to since the last access.
+        self.reach = 0
 
     def read_block(self, block: Block) -> None:
-        self.found.cut()
-        self.work = 0
         for instruction in block.instructions:
             op = instruction.op
             if op in _MEMORY:
@@ -71,6 +81,18 @@ class _Finder:
                 self.found.cut()
             elif op is not Op.ADDRESS and op is not Op.HINT:
                 self.work += 1
+        if not block.successors or min(block.successors) <= block.index:
+            self.found.cut()
+        self.reach = max([self.reach, *block.successors])
+
+    def _add(self, access: Access) -> None:
+        """A segment goes on past an `if` with no access in it, since the blocks on both sides always run together."""
+        block = access.block
+        last = self.found.all[-1].block if self.found.all else block
+        if last is not block and not (self.reach == block.index and last.dominates(block) and last.loop is block.loop):
+            self.found.cut()
+        self.reach = 0
+        self.found.add(access)
 
     def _read_memory_operation(self, instruction: Instruction, block: Block) -> None:
         op = instruction.op
@@ -89,7 +111,7 @@ class _Finder:
                 if pinned or access.size != instruction.size or (op is not Op.LOAD and op is not Op.STORE):
                     self.found.pin(access)
                 else:
-                    self.found.add(access)
+                    self._add(access)
             elif space is Space.GENERIC:
                 self.found.cut()
             else:

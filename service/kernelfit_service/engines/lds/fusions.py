@@ -34,10 +34,17 @@ def describe_plan(plan: Plan, rules: Rules, from_machine_code: bool = False) -> 
     if from_machine_code:
         fusion.reason = "these instructions share a base; the source may still forbid it, for example by `volatile`"
         fusion.change = "Analyse the kernel's source or IR for the cause."
+    elif plan.spans_blocks:
+        fusion.reason = "a branch lies between them, and the back end fuses only within a basic block"
+        fusion.change = (
+            "Keep the values in variables, and store them together after the last branch."
+            if write
+            else "Read the values together, ahead of the first branch."
+        )
+        fusion.change += f" {_align(plan, widest)}" if needs_alignment(plan) else ""
     elif needs_alignment(plan):
-        array = plan.anchor.stream.array or "the array"
         fusion.reason = f"the address is {proved_alignment(members).modulus}-byte aligned, but the IR does not say so"
-        fusion.change = f"Align {array} to 16 bytes, and access neighbouring elements as one vector of {widest} bytes."
+        fusion.change = _align(plan, widest)
     elif len({access.register for access in members}) > 1:
         fusion.reason = "the back end does not see that the addresses are a constant distance apart"
         fusion.change = "Compute one pointer, and index it with constants."
@@ -45,6 +52,11 @@ def describe_plan(plan: Plan, rules: Rules, from_machine_code: bool = False) -> 
         fusion.reason = "the back end did not bring them together"
         fusion.change = "Compute one pointer to the lowest address, and make the accesses next to each other."
     return fusion
+
+
+def _align(plan: Plan, widest: int) -> str:
+    array = plan.anchor.stream.array or "the array"
+    return f"Align {array} to 16 bytes, and access neighbouring elements as one vector of {widest} bytes."
 
 
 def needs_alignment(plan: Plan) -> bool:

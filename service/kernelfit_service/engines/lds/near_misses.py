@@ -46,16 +46,21 @@ def _registers(plan: Plan) -> NearMiss | None:
     if not plan.costs_occupancy:
         return None
     reason = (
-        f"{len(plan.compiled)} instructions could be {len(plan.best)}, but they would hold up to "
-        f"{plan.extra_registers} more registers, which this occupancy cannot spare"
+        f"{len(plan.compiled)} instructions could be {len(plan.best)}, but they may hold up to "
+        f"{plan.extra_registers} more registers, which could cost occupancy"
     )
-    return NearMiss(plan.members, pb.LDS_OBSTACLE_REGISTER_PRESSURE, reason, "Free registers first.")
+    change = "Try it with `--goal lds`, which recompiles it, or free registers first."
+    return NearMiss(plan.members, pb.LDS_OBSTACLE_REGISTER_PRESSURE, reason, change)
 
 
 def _out_of_reach(plan: Plan, rules: Rules) -> NearMiss | None:
     for size in (DWORD, 8):
         singles = _singles(plan, size)
         distance = abs(singles[1].offset - singles[0].offset) if len(singles) > 1 else 0
+        if distance > size and distance % size:
+            reason = f"they are {distance} bytes apart, and a pair needs a multiple of {size}"
+            change = f"Make the length of a row a multiple of {size} bytes."
+            return NearMiss(singles[:2], pb.LDS_OBSTACLE_ALIGNMENT_UNKNOWN, reason, change)
         if distance > size and not rules.can_pair(size, distance):
             if rules.vliw_slots:
                 reach = f"at most {RELATIVE_WRITE_REACH * DWORD} bytes"

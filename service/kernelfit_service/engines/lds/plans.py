@@ -25,6 +25,10 @@ class Plan:
         self.costs_occupancy = False
 
     @property
+    def spans_blocks(self) -> bool:
+        return self.anchor.block is not self.members[-1].block
+
+    @property
     def saving(self) -> int:
         return len(self.compiled) - len(self.best)
 
@@ -64,13 +68,13 @@ def separate_transfers(members: list[Access], rules: Rules) -> list[Transfer]:
 
 
 def expected_transfers(members: list[Access], rules: Rules) -> list[Transfer]:
-    """A model of LLVM, which fuses only what it addresses from one register, and at the stated alignment."""
+    """A model of LLVM, which fuses only what it addresses from one register in one block, at the stated alignment."""
     if rules.vliw_slots:
         return separate_transfers(members, rules)
     stream = members[0].stream
-    by_register: dict[int, list[Access]] = {}
+    by_register: dict[tuple[int, int], list[Access]] = {}
     for access in members:
-        by_register.setdefault(access.register, []).append(access)
+        by_register.setdefault((access.block.index, access.register), []).append(access)
     transfers: list[Transfer] = []
     for alike in by_register.values():
         # LLVM aligns static variables well, but only accesses at constant addresses learn of it.

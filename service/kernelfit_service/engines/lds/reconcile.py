@@ -58,14 +58,14 @@ def _bytes(counts: Counter[Shape]) -> int:
 def _pairs_across_arrays(plans: list[Plan], rules: Rules) -> list[int]:
     """Sizes of the pairs that LLVM can make of one index into two static arrays, since it lays them out itself."""
     sizes: list[int] = []
-    waiting: dict[tuple[int, Terms, int], Plan] = {}
+    waiting: dict[tuple[int, int, Terms, int], Plan] = {}
     for plan in [] if rules.vliw_slots else plans:
         stream = plan.anchor.stream
         if plan.segment < 0 or plan.saving or stream.variable is None or not stream.is_static:
             continue
         for transfer in plan.compiled:
             if not transfer.distance and rules.can_pair(transfer.size, stream.variable.size):
-                key = (plan.segment, stream.origin.terms, transfer.size)
+                key = (plan.segment, transfer.members[0].block.index, stream.origin.terms, transfer.size)
                 other = waiting.pop(key, plan)
                 if other.anchor.stream is stream:
                     waiting[key] = plan
