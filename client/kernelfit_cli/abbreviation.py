@@ -8,6 +8,7 @@ from itertools import groupby
 _TOKEN = re.compile(r"::|, |\b\w{1,32}+\b|[^\W_]+|.", re.DOTALL)
 _GAP = "…"
 _SHORTEST_HEAD = 8
+_SHORTEST_WORD = 12
 # Joins a kernel to its input, where other inputs have one of that name.
 IN_INPUT = " in "
 _NARROWEST_WITH_INPUT = 48
@@ -35,7 +36,7 @@ def abbreviate(names: Iterable[str], width: int) -> dict[str, str]:
 def _abbreviate_alike(distinct: list[str], width: int) -> dict[str, str]:
     tokens = [_TOKEN.findall(name) for name in distinct]
     short = {
-        name: name if len(name) <= width else _shorten(words, forks, width)
+        name: name if len(name) <= width else _shorten(_clipped(words, forks, width), forks, width)
         for name, words, forks in zip(distinct, tokens, _forks(tokens), strict=True)
     }
     return _number_twins(short, width)
@@ -58,6 +59,17 @@ def _forks(tokens: list[list[str]]) -> list[list[int]]:
                 forks[member].append(position)
             pending.append((branch_members, position + 1))
     return forks
+
+
+def _clipped(words: list[str], forks: list[int], width: int) -> list[str]:
+    """Where the forks would not all fit, the longest of them lose their ends, so that none has to go."""
+    room = width - _SHORTEST_HEAD - len(forks) - 1
+    lengths = [len(words[position]) for position in forks]
+    longest = max(lengths, default=0)
+    while longest > _SHORTEST_WORD and sum(min(length, longest) for length in lengths) > room:
+        longest -= 1
+    clip = {position for position in forks if len(words[position]) > longest}
+    return [word[: longest - 1] + _GAP if position in clip else word for position, word in enumerate(words)]
 
 
 def _shorten(words: list[str], forks: list[int], width: int) -> str:
@@ -88,7 +100,8 @@ def _shorten(words: list[str], forks: list[int], width: int) -> str:
     if not kept:
         return _cut_middle("".join(words), width)
     runs = groupby(range(len(words)), key=kept.__contains__)
-    return "".join("".join(words[position] for position in run) if is_kept else _GAP for is_kept, run in runs)
+    text = "".join("".join(words[position] for position in run) if is_kept else _GAP for is_kept, run in runs)
+    return text.replace(_GAP * 2, _GAP)
 
 
 def _cut_middle(text: str, width: int) -> str:

@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -23,6 +24,16 @@ def test_a_kernel_is_shortened_alike_in_each_input_and_the_input_stays_whole():
         assert (
             short[f"{kernel} in a.ll"].replace(" in a.ll", " in librocblas.so") == short[f"{kernel} in librocblas.so"]
         )
+
+
+def test_long_words_give_way_before_a_short_one_that_differs():
+    parts = itertools.product(["char", "half"], ["uniform_distribution", "log_normal_distribution"], ["a", "b"])
+    names = {
+        f"generate<{kind}, {law}<{kind}>>({letter}_philox4x32_10_device_engine)": kind for kind, law, letter in parts
+    }
+    for name, short in abbreviate(names, 50).items():
+        assert names[name] in short
+        assert "#" not in short
 
 
 def test_a_name_that_fits_is_left_alone():

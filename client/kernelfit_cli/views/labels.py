@@ -1,9 +1,9 @@
 """The plainest names that still tell a run's kernels apart."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from kernelfit.metrics import display_name
 from kernelfit.names import bare_name, split_template, unqualified
@@ -44,7 +44,8 @@ class Labels:
 
 def _short_paths(paths: Sequence[str]) -> dict[str, str]:
     """The base name, or else the path without the directories that all share and with a cache's hashes cut short."""
-    shared = len(os.path.commonprefix([path.split("/")[:-1] for path in paths]))
+    levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
+    shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, levels))
     bases = [path.rpartition("/")[2] for path in paths]
     tails = ["/".join(path.split("/")[shared:]) for path in paths]
     cut = [_HASH.sub(r"\1…", tail) for tail in tails]
