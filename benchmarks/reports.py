@@ -17,7 +17,8 @@ from pathlib import Path
 
 from kernelfit import Client, Report
 from kernelfit.baseline import baseline_entry
-from kernelfit.saved import dump_reports, load_reports, write_atomically
+from kernelfit.files import write_atomically
+from kernelfit.saved import dump_reports, load_reports
 
 DEMO = Path(__file__).parent.parent / "examples/kernels/demo.ll"
 KERNELS_PER_INPUT = 50

@@ -15,6 +15,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from kernelfit.errors import KernelfitError
+from kernelfit.files import write_atomically
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.report_pb2 import Report
 
@@ -77,31 +78,6 @@ def dump_reports(reports: Iterable[Report]) -> Iterator[str]:
 def save_reports(reports: Iterable[Report], path: str | os.PathLike[str]) -> None:
     """Writes the reports in their fixed order. The file is replaced whole or not at all."""
     write_atomically(path, dump_reports(sorted(reports, key=identity)))
-
-
-def write_atomically(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
-    destination = Path(path)
-    if destination.exists() and not destination.is_file():  # a pipe or a device must not be replaced
-        with destination.open("w", encoding="utf-8") as stream:
-            stream.writelines(pieces)
-        return
-    destination = destination.resolve()
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    draft = destination.with_name(f".{destination.name}.{os.urandom(4).hex()}")
-    try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            if destination.exists():
-                draft.chmod(destination.stat().st_mode)
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(destination)
-    except OSError as error:
-        if error.filename:  # the user never named the draft
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def load_reports(path: str | os.PathLike[str], *, brief: bool = False) -> list[Report]:

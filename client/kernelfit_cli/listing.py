@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from kernelfit.errors import InvalidRequestError
-from kernelfit.saved import dump_reports, identity
+from kernelfit.saved import identity
 from kernelfit.v1.report_pb2 import Report
 from kernelfit_cli import output
 
@@ -46,12 +46,8 @@ class Listing:
         if self._order:
             chosen.sort(key=self._order)
         listed = chosen[: arguments.top or None]
-        if arguments.format == "json":
-            output.write(arguments, dump_reports(listed))
-        elif arguments.format == "csv":
-            from kernelfit_cli.formats.spreadsheet import report_rows
-
-            output.write(arguments, report_rows(listed))
+        if arguments.format in ("json", "csv"):
+            output.write_records(arguments, listed)
         else:
             from kernelfit_cli.presentation import present_reports
 

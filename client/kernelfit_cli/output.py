@@ -7,7 +7,9 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kernelfit.saved import write_atomically
+from kernelfit.files import write_atomically
+from kernelfit.saved import dump_reports
+from kernelfit.v1.report_pb2 import Report
 
 if TYPE_CHECKING:
     from kernelfit_cli.document import Block
@@ -40,6 +42,16 @@ def write(arguments: argparse.Namespace, pieces: Iterable[str]) -> None:
 
 def write_json(arguments: argparse.Namespace, value: object) -> None:
     write(arguments, [json.dumps(value, indent=1), "\n"])
+
+
+def write_records(arguments: argparse.Namespace, reports: Iterable[Report]) -> None:
+    """As JSON or as CSV."""
+    if arguments.format == "json":
+        write(arguments, dump_reports(reports))
+    else:
+        from kernelfit_cli.formats.spreadsheet import report_rows
+
+        write(arguments, report_rows(reports))
 
 
 def write_document(arguments: argparse.Namespace, blocks: Iterable["Block"]) -> None:

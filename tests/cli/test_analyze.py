@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 
 from kernelfit import AnalyzeOptions
+from kernelfit.v1.service_pb2 import RewrittenModule
 from kernelfit_cli.arguments import parse_arguments
-from kernelfit_cli.commands import analyze
+from kernelfit_cli.options import analyze_options, opencl_options
+from kernelfit_cli.rewritten import write_modules
 from tests.support.server import free_port
 
 pytestmark = pytest.mark.usefixtures("examples")
@@ -46,8 +48,8 @@ def test_every_option_of_the_api_has_a_flag():
     flags += "--dynamic-lds 2KiB -DA=1 --register-allocation 32 --sweep --wave-size 64 --cu-mode --what-if "
     flags += "--lds-unit granules --scratch-unit wave"
     arguments = parse_arguments(["analyze", "a.ll", *flags.split(), "b.ll", "--cl-options", "-D B -I include -O2"])
-    build_options, includes = analyze._build_options(arguments)
-    options = analyze._options(arguments, build_options)
+    build_options, includes = opencl_options(arguments)
+    options = analyze_options(arguments, build_options)
     assert {field.name for field, _ in options.ListFields()} == set(AnalyzeOptions.DESCRIPTOR.fields_by_name)
     assert (arguments.paths, build_options, includes) == (["a.ll", "b.ll"], ["-DA=1", "-DB", "-O2"], ["include"])
     rules = [(rule.pattern, list(rule.workgroup_size), rule.dynamic_lds_bytes) for rule in options.launch_rules]
@@ -131,10 +133,10 @@ def test_rewritten_inputs_of_one_name_do_not_replace_each_other(kernelfit):
         Path(name).parent.mkdir()
         Path(name).write_text(BARE)
     modules = [
-        analyze.RewrittenModule(input=name, target="gfx900", ir=name.encode())
+        RewrittenModule(input=name, target="gfx900", ir=name.encode())
         for name in ("a/k.ll", "../k.ll", "c/only.ll")
     ]
-    analyze._write_modules(Path("out"), modules, [module.input for module in modules])
+    write_modules(Path("out"), modules, [module.input for module in modules])
     written = {str(path): path.read_text() for path in Path("out").rglob("*.ll")}
     assert written == {
         "out/gfx900/a/k.ll": "a/k.ll",

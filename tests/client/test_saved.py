@@ -7,7 +7,8 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 
 from kernelfit import Report
-from kernelfit.saved import ReportError, load_reports, merge_reports, save_reports, to_json_object, write_atomically
+from kernelfit.files import write_atomically
+from kernelfit.saved import ReportError, load_reports, merge_reports, save_reports, to_json_object
 from tests.support.reports import entry, failure
 
 TRICKY = ["", "v[0:3]", "}]", '"values":[{"', '\\"}],', "é\n\u2028", "]}", ',"x":1']

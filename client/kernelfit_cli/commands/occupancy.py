@@ -4,7 +4,6 @@ import argparse
 import math
 
 from kernelfit import Client
-from kernelfit.saved import dump_reports
 from kernelfit_cli import output
 from kernelfit_cli.messages import SUCCEEDED
 
@@ -28,12 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
             )
             for target in arguments.targets
         ]
-    if arguments.format == "json":
-        output.write(arguments, dump_reports(reports))
-    elif arguments.format == "csv":
-        from kernelfit_cli.formats.spreadsheet import report_rows
-
-        output.write(arguments, report_rows(reports))
+    if arguments.format in ("json", "csv"):
+        output.write_records(arguments, reports)
     else:
         from kernelfit_cli.presentation import present_occupancy
 

@@ -1,7 +1,6 @@
 """The HTML pages of an analysis, a diff and a verdict."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from kernelfit import metrics
 from kernelfit.diff import COMPARED, Change, Diff, Status
@@ -14,7 +13,7 @@ from kernelfit_cli.sources import Sources
 from kernelfit_cli.views import attention
 from kernelfit_cli.views.diff import TONES, before_and_after, delta_text, diff_summary, listed_changes, tally
 from kernelfit_cli.views.kernel import kernel_view
-from kernelfit_cli.views.labels import Labels
+from kernelfit_cli.views.labels import Labels, shared_directory_length
 from kernelfit_cli.views.overview import figure_cells, figure_columns, headline, origins, target_summary
 from kernelfit_cli.views.verdict import verdict_title
 from kernelfit_cli.views.words import figure, input_name, legend
@@ -25,8 +24,7 @@ _TAGS = {"analysis-failed": "failed", "spills": "spill", "near-step": "near a st
 class _Entries:
     def __init__(self, reports: Sequence[Report]) -> None:
         self._labels = Labels(reports)
-        directories = zip(*(path.split("/")[:-1] for path in {report.input for report in reports}), strict=False)
-        self._shared = sum(len(names[0]) + 1 for names in takewhile(lambda names: len(set(names)) == 1, directories))
+        self._shared = shared_directory_length({report.input for report in reports})
 
     def of(self, report: Report, cells: Sequence[tuple[Cell, float | None]], tags: Sequence[str]) -> Entry:
         name, source = self._labels.within_input(report), input_name(report)[self._shared :]

@@ -42,12 +42,16 @@ class Labels:
         return self.within_input(report) + (IN_INPUT + homes[source] if homes else "")
 
 
+def shared_directory_length(paths: Iterable[str]) -> int:
+    levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
+    return sum(len(names[0]) + 1 for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
 def _short_paths(paths: Sequence[str]) -> dict[str, str]:
     """The base name, or else the path without the directories that all share and with a cache's hashes cut short."""
-    levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
-    shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, levels))
+    shared = shared_directory_length(paths)
     bases = [path.rpartition("/")[2] for path in paths]
-    tails = ["/".join(path.split("/")[shared:]) for path in paths]
+    tails = [path[shared:] for path in paths]
     cut = [_HASH.sub(r"\1…", tail) for tail in tails]
     sharers = Counter(bases), Counter(cut)
     return {
