@@ -62,7 +62,7 @@ class Verdict:
     reports: list[Report]
     # Beside the baseline, if there is one.
     diff: Diff | None
-    # Changes of compiler or origin, and exceptions that are no longer needed.
+    # Changes of compiler or origin, passes that rest on an assumed launch, and exceptions that are no longer needed.
     notices: list[str]
 
     @property

@@ -53,7 +53,7 @@ def check(
         analysed = [entry for entry in covered if not failed(entry)]
         mistakes += (*_idle_patterns(budget, covered), *_idle_limits(budget, analysed))
         findings += _over_budget(budget, analysed, before)
-    notices = list(diff.notices) if diff else []
+    notices = [*(diff.notices if diff else ()), *_assumed_passes(entries, findings)]
     for exception in budgets.exceptions:
         mistakes += _idle_patterns(exception, list(filter(exception.scope.includes, [*entries, *(old or ())])))
         excused = [_excuse(finding, exception) for finding in findings]
@@ -65,6 +65,16 @@ def check(
         raise ConfigError("\n".join(mistakes))
     findings.sort(key=lambda finding: (_LEVEL_ORDER[finding.level], _RULE_ORDER[finding.rule]))
     return Verdict(findings, entries, diff, notices)
+
+
+def _assumed_passes(entries: Sequence[Report], findings: Sequence[Finding]) -> Iterator[str]:
+    """A finding names its own assumptions. A pass rests on them too: large workgroups hide a small loss of waves."""
+    told = {id(finding.report) for finding in findings if finding.assumed}
+    if count := sum(bool(assumed_launch(entry)) for entry in entries if id(entry) not in told):
+        yield (
+            f"For {count} of {len(entries)} entries, occupancy was judged at an assumed launch, "
+            "so a loss at the real one may go unseen. Give it to `analyze` with --launch."
+        )
 
 
 def _idle_patterns(owner: Budget | Exemption, covered: Sequence[Report]) -> Iterator[str]:

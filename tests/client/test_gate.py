@@ -190,3 +190,10 @@ def test_variants_in_a_triton_cache_fail_only_if_every_pairing_of_them_loses_occ
     old = [entry(input=f"cache/OLD{n}/k.hsaco", vgprs=30 + n, waves=each) for n, each in enumerate((8, 6, 4))]
     new = [entry(input=f"cache/NEW{n}/k.hsaco", vgprs=20 + n, waves=each) for n, each in enumerate(waves)]
     assert rules(old, new) == ["occupancy-lost"] * losses
+
+
+def test_a_pass_that_rests_on_an_assumed_launch_says_so():
+    reports = [entry(assumed=True), OTHER]
+    (notice,) = check(reports, reports).notices
+    assert notice.startswith("For 1 of 2 entries, occupancy was judged at an assumed launch")
+    assert not check([OTHER], [OTHER]).notices

@@ -118,6 +118,9 @@ def test_kernelfits_own_report_is_not_read_back_as_a_record():
     report = {"kernel": "k", "target": "mali-g76", "origin": "ORIGIN_ESTIMATED", "resources": {"vector_registers": 8}}
     with pytest.raises(NoKernelsError, match="kernelfit report"):
         read(json.dumps({"reports": [report]}))
+    del report["origin"]  # as from `kernelfit occupancy`
+    with pytest.raises(NoKernelsError):
+        read(json.dumps({"format_version": 1, "reports": [report]}))
 
 
 def test_an_unclosed_quote_is_not_passed_over():

@@ -131,6 +131,8 @@ def read_json(text: str, position: int) -> Iterator[Record]:
             if found or not position or '"kernel"' in text:
                 yield Record(line, "", problem=f"the JSON is cut short or malformed: {error}")
             return
+        if isinstance(document, dict) and "format_version" in document:
+            return
         if isinstance(document, dict):
             document = next((document[key] for key in _LISTS if key in document), [document])
         for entry in document if isinstance(document, list) else ():
