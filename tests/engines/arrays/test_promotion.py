@@ -8,6 +8,7 @@ from kernelfit.v1 import common_pb2
 from kernelfit_service.engines.arrays import analyze_arrays, promoted_arrays
 from tests.support.advice import subject_of
 from tests.support.arrays import array_kernel, estimated_subject, kernel_with
+from tests.support.jobs import analyze
 
 PRIVATE = "ptr addrspace(5)"
 ELEMENTS = {"i8": 1, "i16": 2, "float": 4, "i64": 8, "<2 x float>": 8, "<4 x i32>": 16, "{ i32, float }": 8}
@@ -120,3 +121,14 @@ def test_mali_keeps_constant_indices_and_up_to_256_bytes_in_registers():
     for ir, promoted in ((fixed, 1), (largest, 1), (too_large, 0)):
         subject = estimated_subject(ir, "mali-g76")
         assert len(promoted_arrays(subject.kernel, subject.target, subject.usage)) == promoted
+
+
+@pytest.mark.needs("clang-22")
+def test_evergreen_keeps_its_stack_in_registers():
+    source = (
+        "kernel void k(global float *o, int n) { float a[40]; for (int i = 0; i < n; i++) a[i] = o[i]; *o = a[n / 2]; }"
+    )
+    (report,) = analyze(source, "cypress", name="k.cl")
+    (array,) = report.arrays.arrays
+    assert report.resources.vector_registers > 40
+    assert (report.resources.scratch_bytes_per_lane, array.home) == (0, pb.ARRAY_HOME_REGISTERS)

@@ -243,3 +243,13 @@ def test_an_odd_distance_is_not_called_out_of_range():
     reads = [load(f"v{offset}", offset, "%row", alignment=2, step="i8") for offset in (0, 34)]
     (miss,) = section(f"%row = getelementptr i16, {LOCAL} @lds, i32 %x", *reads).near_misses
     assert (miss.obstacle, miss.reason[:24]) == (pb.LDS_OBSTACLE_ALIGNMENT_UNKNOWN, "they are 34 bytes apart,")
+
+
+@pytest.mark.parametrize(("pointer", "is_known"), [("%cast", True), ("%either", False)])
+def test_a_generic_pointer_that_may_lead_into_lds_leaves_the_worst_conflict_unknown(pointer, is_known):
+    found = section(
+        f"%cast = addrspacecast {LOCAL} @lds to ptr\n%far = addrspacecast ptr addrspace(1) %out to ptr",
+        "%test = icmp eq i32 %i, 0\n%either = select i1 %test, ptr %cast, ptr %far",
+        f"%at = getelementptr i32, ptr {pointer}, i32 %x\nstore i32 %x, ptr %at",
+    )
+    assert found.HasField("worst_bank_conflict") == is_known

@@ -211,3 +211,9 @@ def test_an_empty_kernel_says_so():
     pressure = explain(read_body("s_endpgm"))
     assert not pressure.peaks
     assert "does nothing" in pressure.notes[0]
+
+
+@pytest.mark.parametrize(("allocated", "is_noted"), [(12, False), (40, True)])
+def test_a_wide_gap_between_live_and_allocated_is_explained(allocated, is_noted):
+    notes = explain(read_body(LOOP), resources=common_pb2.Resources(vector_registers=allocated)).notes
+    assert any(f"{allocated - 8} more than are ever live" in note for note in notes) == is_noted

@@ -6,6 +6,7 @@ with its neighbours. LLVM does it only if the arms spell the address alike.
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Final
 
 from kernelfit.v1 import advice_pb2
 from kernelfit_service.advice.lds.rewriting import data_of
@@ -15,6 +16,7 @@ from kernelfit_service.engines.lds.findings import Findings
 from kernelfit_service.engines.lds.from_ir import is_last_in_block
 from kernelfit_service.ir.model import Block, Kernel
 
+JOIN: Final = "join"
 # The body, the block in which the arms meet, and the store of each arm.
 _Join = tuple[Kernel, Block, list[Access]]
 
@@ -30,7 +32,7 @@ def join_stores(context: Context, findings: Findings) -> Iterator[Proposal]:
         hottest = max(joins, key=lambda join: join[1].weight)
         yield Proposal(
             advice_pb2.ADVICE_TOPIC_LDS,
-            "join",
+            JOIN,
             "Store to LDS once after a branch, not in each arm",
             "Set a variable in each arm, and store it after the branch.",
             apply=partial(_rewrite, context, joins),

@@ -26,7 +26,8 @@ _LONGEST_CHAIN: Final = 16
 _LEAST_GAIN: Final = 4
 
 
-def change_layouts(context: Context, findings: Findings) -> Iterator[Proposal]:
+def change_layouts(context: Context, findings: Findings) -> Iterator[tuple[int, Proposal]]:
+    """Each with the ways of the conflict that it repairs."""
     kernel = context.subject.kernel
     if kernel is None or not findings.accesses or not context.ir:
         return
@@ -43,7 +44,7 @@ def change_layouts(context: Context, findings: Findings) -> Iterator[Proposal]:
         for layout in find_layouts(array.touches, variable):
             worthwhile = layout.ways == 1 or _LEAST_GAIN * layout.ways <= touch.conflict.ways
             if worthwhile and all(_moves_whole(access, layout, addresses) for access in accesses):
-                yield Proposal(
+                proposal = Proposal(
                     advice_pb2.ADVICE_TOPIC_BANKS,
                     group,
                     f"{'Pad' if layout.padding else 'Swizzle'} {worst.stream.array} against its bank conflicts",
@@ -51,6 +52,7 @@ def change_layouts(context: Context, findings: Findings) -> Iterator[Proposal]:
                     apply=partial(_rewrite, context, addresses, variable, accesses, layout),
                     location=variable.location or worst.instruction.location,
                 )
+                yield touch.conflict.ways, proposal
 
 
 def _is_in_plain_sight(variable: Variable, kernel: Kernel, ir: str) -> bool:

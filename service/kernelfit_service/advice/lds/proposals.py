@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from kernelfit.v1 import advice_pb2
-from kernelfit_service.advice.lds.joins import join_stores
+from kernelfit_service.advice.lds.joins import JOIN, join_stores
 from kernelfit_service.advice.lds.layouts import change_layouts
 from kernelfit_service.advice.lds.multiplies import narrow_multiplies
 from kernelfit_service.advice.lds.rewriting import GroupRewriter, align_variable, can_merge
@@ -14,7 +14,7 @@ from kernelfit_service.engines.lds.findings import Findings
 from kernelfit_service.engines.lds.fusions import describe_plan, needs_alignment
 from kernelfit_service.engines.lds.packing import Alignment, pack, pack_for_llvm, proved_alignment
 from kernelfit_service.engines.lds.plans import Plan, may_pair
-from kernelfit_service.engines.lds.rules import WIDEST, Rules
+from kernelfit_service.engines.lds.rules import DWORD, WIDEST, Rules
 from kernelfit_service.ir.model import Kernel
 from kernelfit_service.targets import MaliTarget
 
@@ -45,11 +45,16 @@ def propose(context: Context) -> Iterator[Proposal]:
         for plan in body.plans
         if plan.segment >= 0 and can_merge(plan.members, body.addresses.kernel)
     ]
-    yield from join_stores(context, findings)
-    yield from _fusions(context, findings, groups)
+    yield from _fusions(context, findings, groups, "fuse")
     yield from _promised_alignment(context, findings, groups)
     # Wider accesses conflict less, so layouts are judged after fusion.
-    yield from change_layouts(context, findings)
+    layouts = list(change_layouts(context, findings))
+    # A joined store hides its pointer from a change of layout. So conflicts that fusing it cannot cure go first.
+    yield from (proposal for ways, proposal in layouts if ways > WIDEST // DWORD)
+    yield from join_stores(context, findings)
+    if JOIN in context.tried:
+        yield from _fusions(context, findings, groups, "fuse the joined")
+    yield from (proposal for ways, proposal in layouts if ways <= WIDEST // DWORD)
     yield from narrow_multiplies(context, findings)
 
 
@@ -68,7 +73,7 @@ def _evergreen_pairs(findings: Findings) -> Iterator[Proposal]:
         )
 
 
-def _fusions(context: Context, findings: Findings, groups: list[_Change]) -> Iterator[Proposal]:
+def _fusions(context: Context, findings: Findings, groups: list[_Change], name: str) -> Iterator[Proposal]:
     gainful = [change for change in groups if change.plan.saving]
     if not gainful:
         return
@@ -77,7 +82,7 @@ def _fusions(context: Context, findings: Findings, groups: list[_Change]) -> Ite
     offer = partial(
         Proposal,
         advice_pb2.ADVICE_TOPIC_LDS,
-        "fuse",
+        name,
         source_change=" ".join(list(advised)[:3]),
         location=gainful[0].plan.anchor.instruction.location,
     )

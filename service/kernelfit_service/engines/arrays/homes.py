@@ -12,12 +12,16 @@ from kernelfit_service.engines.arrays.uses import Region
 from kernelfit_service.engines.arrays.vectors import VectorArray, is_tuple
 from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Kernel
-from kernelfit_service.targets import GcnTarget
+from kernelfit_service.targets import EvergreenTarget, GcnTarget
 
 # LLVM adds a slot for its register scavenger to every frame.
 _EMERGENCY_SLOT: Final = 4
 _THROUGH_SCRATCH: Final = (
     "LLVM holds it as a vector, but no register tuple has that shape, so run-time indices copy it through scratch"
+)
+# AMDGPUFrameLowering::getStackWidth is 1.
+_REGISTER_STACK: Final = (
+    "LLVM's r600 back end has no scratch, and keeps its stack in registers, a whole one for each dword"
 )
 
 
@@ -33,6 +37,9 @@ def settle_homes(subject: Subject, kernel: Kernel) -> list[Verdict]:
             continue
         if not resources.HasField("scratch_bytes_per_lane"):
             _doubt(verdict, "the input has no scratch figure")
+        elif isinstance(subject.target, EvergreenTarget) and verdict.region.size <= 4 * resources.vector_registers:
+            verdict.home, verdict.over_budget = pb.ARRAY_HOME_REGISTERS, False
+            verdict.reason = f"{_REGISTER_STACK}. It is not packed because {verdict.reason}"
         elif max(variable.size for variable in verdict.region.variables) > scratch:
             _doubt(verdict, f"the kernel has {scratch:,} bytes of scratch, too few to hold it")
     unexplained = unexplained_scratch(subject, verdicts)

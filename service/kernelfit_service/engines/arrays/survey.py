@@ -158,4 +158,5 @@ def _identity(array: VectorArray) -> tuple[str, Location | None]:
     name = next((version.name for version in versions if version.name), "")
     if len(declared) == 1 and not name:
         return declared.popitem()
-    return name or versions[0].text, next((access.location for access in array.accesses if access.location), None)
+    used_at = next((access.location for access in array.accesses if access.location), None)
+    return name or f"unnamed {versions[0].text}", used_at

@@ -71,6 +71,8 @@ class Accesses:
         self.segments: list[list[Access]] = []
         # Accesses that never move or fuse.
         self.pinned: list[Access] = []
+        # It has an access through a generic pointer that may lead anywhere.
+        self.has_untraced = False
         self._open = False
 
     def add(self, access: Access) -> None:

@@ -32,6 +32,10 @@ _NO_IR: Final = "Bank conflicts need the kernel's source or IR."
 _FROM_MACHINE_CODE: Final = (
     "Machine code does not show which accesses are volatile, so a pair listed here may be illegal."
 )
+_GENERIC_POINTERS: Final = (
+    "Generic pointers may also reach LDS. Those accesses are flat instructions: they are not counted, "
+    "and their conflicts are unknown."
+)
 _PLACED_BY_COMPILER: Final = "The back end added LDS accesses that the IR does not show; their conflicts are unknown."
 
 
@@ -48,9 +52,18 @@ def analyze_lds(subject: Subject) -> pb.Lds | None:
     total = findings.compiled.total()
     section = pb.Lds(instructions=total, instructions_fused=total - findings.removable)
     section.instructions_estimated = subject.machine is None
-    if not total and not findings.accesses:
+    if findings.accesses or total:
+        _add_findings(section, findings)
+    else:
         section.worst_bank_conflict = 1
-        return section
+    if findings.has_hidden_accesses():
+        section.ClearField("worst_bank_conflict")
+        section.notes.append(_GENERIC_POINTERS)
+    return section
+
+
+def _add_findings(section: pb.Lds, findings: Findings) -> None:
+    kernel = findings.subject.kernel
     fused = [count for (size, paired), count in findings.compiled.items() if paired or size > DWORD]
     section.instructions_already_fused = sum(fused)
     _add_fusions(section, findings)
@@ -62,7 +75,6 @@ def analyze_lds(subject: Subject) -> pb.Lds | None:
         section.variables.extend(_variables(kernel, findings.accesses))
         _add_accesses(section, findings, _add_banks(section, findings, kernel))
         _add_multiplies(section, findings)
-    return section
 
 
 def _variables(kernel: Kernel, accesses: list[Access]) -> list[pb.LdsVariable]:

@@ -5,7 +5,7 @@ from typing import final
 
 from kernelfit_service.engines.lds.accesses import Access, Accesses
 from kernelfit_service.engines.lds.evergreen import EvergreenPairs
-from kernelfit_service.engines.lds.from_ir import find_accesses, uses_lds
+from kernelfit_service.engines.lds.from_ir import find_accesses, has_generic_accesses, makes_generic_pointers, uses_lds
 from kernelfit_service.engines.lds.from_machine import count_shapes, find_machine_accesses, plan_machine_code
 from kernelfit_service.engines.lds.fusions import Fusion, describe_plan
 from kernelfit_service.engines.lds.multiplies import Multiply, find_multiplies
@@ -77,6 +77,14 @@ class Findings:
             if body.addresses is not None
             for multiply in find_multiplies(body.accesses.all, body.addresses, self.rules)
         ]
+
+    def has_hidden_accesses(self) -> bool:
+        """Whether a generic pointer that could not be traced may lead into LDS."""
+        functions = [] if self.subject.kernel is None or not self.bodies else self.subject.kernel.call_tree()
+        if not any(makes_generic_pointers(function) for function in functions):
+            return False
+        others = [function for function in functions if not uses_lds(function)]
+        return any(body.accesses.has_untraced for body in self.bodies) or any(map(has_generic_accesses, others))
 
     def _add(self, accesses: Accesses, addresses: Addresses | None) -> Body:
         for access in accesses.all:

@@ -20,6 +20,23 @@ def uses_lds(body: Kernel) -> bool:
     return declared or any(value.type.space is Space.LOCAL for value in body.values)
 
 
+def has_generic_accesses(body: Kernel) -> bool:
+    return any(instruction.op in _MEMORY and instruction.space is Space.GENERIC for instruction in body.instructions)
+
+
+def makes_generic_pointers(body: Kernel) -> bool:
+    """Whether it casts a pointer into LDS to a generic one."""
+    for value in body.values:
+        if value.type.space is Space.GENERIC:
+            source = value.instruction
+            if value.variable is not None and value.variable.space is Space.LOCAL:
+                return True
+            cast_from = source.operands[:1] if source is not None and source.op is Op.POINTER_CAST else []
+            if any(body.values[pointer].type.space is Space.LOCAL for pointer in cast_from):
+                return True
+    return False
+
+
 def display_name(value: Value) -> str:
     if value.variable is not None:
         return variable_name(value.variable)
@@ -113,6 +130,7 @@ class _Finder:
                 else:
                     self._add(access)
             elif space is Space.GENERIC:
+                self.found.has_untraced = True
                 self.found.cut()
             else:
                 self.work += 1

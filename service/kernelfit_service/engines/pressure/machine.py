@@ -12,6 +12,7 @@ from kernelfit_service.engines.subject import Subject
 from kernelfit_service.ir.model import Kernel, ValueKind
 from kernelfit_service.ir.operations import INDEXED, Op
 from kernelfit_service.ir.registers import REGISTER_COUNT, REGISTERS
+from kernelfit_service.ir.types import Type
 
 _CLASS_OF_KIND: Final = {
     ValueKind.VECTOR_REGISTER: pb.REGISTER_CLASS_VECTOR,
@@ -20,6 +21,8 @@ _CLASS_OF_KIND: Final = {
 }
 _CLASSES: Final = [int(_CLASS_OF_KIND[register.kind]) for register in REGISTERS]
 _WIDTHS: Final = [1] * REGISTER_COUNT
+# A gap, or a value, of fewer registers than this is not worth a note.
+_WIDE: Final = 8
 
 
 def explain_machine_code(subject: Subject) -> pb.Pressure:
@@ -40,6 +43,8 @@ def explain_machine_code(subject: Subject) -> pb.Pressure:
     if uses_accumulators and (hidden := hidden_spills(subject, kernel)) is not None:
         pressure.hidden_spills.CopyFrom(hidden)
     pressure.notes.extend(_notes(kernel, spills))
+    if not kernel.makes_calls() and (gap := _gap(subject, pressure)):
+        pressure.notes.append(gap)
     if not pressure.peaks:
         pressure.notes.append("No register ever holds a value: the kernel does nothing.")
     return pressure
@@ -70,6 +75,28 @@ def _first_written(body: Kernel) -> list[int]:
                 if first[register] == never and instruction.op is not Op.HINT:
                     first[register] = before_loop if block.index < loop_end else instruction.index
     return first
+
+
+def _gap(subject: Subject, pressure: pb.Pressure) -> str:
+    """Why many more VGPRs are allocated than are ever live; empty if the two are close."""
+    allocated = subject.resources.vector_registers
+    live = sum([peak.live_registers for peak in pressure.peaks if peak.register_class == pb.REGISTER_CLASS_VECTOR])
+    if not live or allocated - live < max(_WIDE, allocated // 5):
+        return ""
+    note = (
+        f"{allocated} VGPRs are allocated, {allocated - live} more than are ever live at once. A value of several "
+        "registers needs them in a row, and the compiler leaves gaps rather than move others aside."
+    )
+    values = [] if subject.kernel is None else subject.kernel.values
+    types = [value.type for value in values if value.instruction is not None and not value.uniform]
+    widest = max([kind for kind in types if kind.dwords >= _WIDE], key=_dwords, default=None)
+    if widest is not None:
+        note += f" The likely cause is the IR's {widest.text}: each copy of it takes {widest.dwords} in a row."
+    return note
+
+
+def _dwords(kind: Type) -> int:
+    return kind.dwords
 
 
 def _notes(kernel: Kernel, spills: Spills) -> list[str]:
