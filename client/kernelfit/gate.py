@@ -54,6 +54,8 @@ def check(
         mistakes += (*_idle_patterns(budget, covered), *_idle_limits(budget, analysed))
         findings += _over_budget(budget, analysed, before)
     notices = [*(diff.notices if diff else ()), *_assumed_passes(entries, findings)]
+    if not diff and not budgets.budgets:
+        notices.append("With no baseline and no budget, only errors and kernels that cannot launch were checked.")
     for exception in budgets.exceptions:
         mistakes += _idle_patterns(exception, list(filter(exception.scope.includes, [*entries, *(old or ())])))
         excused = [_excuse(finding, exception) for finding in findings]

@@ -73,8 +73,11 @@ def no_match_message(selection: "Selection", reports: Sequence[Report]) -> str:
     import difflib
 
     from kernelfit.metrics import display_name
-    from kernelfit.names import bare_name
+    from kernelfit.names import bare_name, matches_target
 
+    targets = sorted({report.target for report in reports if report.target})
+    if any(not any(matches_target(pattern, target) for target in targets) for pattern in selection.targets):
+        return f"no entry matches the filters; the targets, by their IDs, are {', '.join(targets)}"
     names = sorted({bare_name(display_name(report)) for report in reports})
     for pattern in selection.kernels:
         if pattern not in names and any(pattern in name for name in names):

@@ -81,3 +81,12 @@ def test_bash_completes(kernelfit, typed, offered):
     assert subprocess.run(["bash"], input=script, capture_output=True, text=True, check=True).stdout.split() == [
         offered
     ]
+
+
+def test_a_gate_with_nothing_to_hold_against_says_so(kernelfit, saved):
+    assert "no baseline and no budget" in kernelfit("check", saved("r", entry())).out
+    assert "no baseline" not in kernelfit("check", "r", "--baseline", "r").out
+
+
+def test_a_filter_by_product_name_is_told_the_ids(kernelfit, saved):
+    assert "IDs, are gfx942" in kernelfit("show", saved("r", entry(target="gfx942")), "-t", "MI300X").err
