@@ -74,7 +74,7 @@ def test_an_exception_excuses_only_its_rules_and_shows_its_reason(judge):
 def test_an_exception_that_is_no_longer_needed_is_pointed_out(judge):
     verdict = judge("[[exception]]\nkernels = 'k'\nreason = 'old'")
     assert verdict.passed
-    assert "exception 1 excuses nothing" in verdict.notices[0]
+    assert "exception 1 excuses nothing" in verdict.notices[-1]
 
 
 def test_a_failed_input_is_reported_ahead_of_the_patterns_that_it_starves(judge):
