@@ -117,4 +117,4 @@ def test_two_replicas_behind_haproxy_share_a_cache_and_survive_a_stop(image):
             first.get_wrapped_container().stop()
             assert [registers(count) for count in range(51, 55)] == [51, 52, 53, 54]
     assert all('method="Analyze"' in text for text in metrics)
-    assert sum(bool(re.search(r"^kernelfit_jobs_total\S* [1-9]", text, re.MULTILINE)) for text in metrics) == 1
+    assert sum(bool(re.search(r"^kernelfit_job_seconds_count\S* [1-9]", text, re.MULTILINE)) for text in metrics) == 1
