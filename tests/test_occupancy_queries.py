@@ -11,6 +11,13 @@ def test_what_is_not_given_stays_unknown_and_is_listed():
     assert ["SGPR" in assumption for assumption in report.assumptions] == [True]
 
 
+def test_registers_that_the_target_lacks_are_an_obstacle_and_no_step():
+    query = OccupancyQuery(target="gfx900", workgroup_size=256, vector_registers=30, accumulation_registers=4)
+    result = answer_query(query).occupancy
+    assert "no AGPRs" in result.launch_obstacles[0]
+    assert not result.HasField("next_step")
+
+
 def test_a_wanted_number_of_waves_rounds_up_to_whole_workgroups():
     query = OccupancyQuery(target="gfx900", workgroup_size=512, wanted_waves_per_simd=3)
     allowed = answer_query(query).occupancy.budget

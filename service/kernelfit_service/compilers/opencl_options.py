@@ -11,7 +11,7 @@ _CL_SWITCHES = (
     "|unsafe-math-optimizations"
 )
 _FOR_CLANG = re.compile(
-    rf"-D[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=[^\n\r\0]*)?|-U[A-Za-z_]\w*|-O[0-3sz]|-w|-Werror"
+    rf"-D[A-Za-z_]\w*(?:\([\w, .]*\))?(?:=[^\n\r\0]*)?|-U[A-Za-z_]\w*|-O[0-3sz]|-g|-w|-Werror"
     rf"|-cl-(?:{_CL_SWITCHES}|std=(?:CL|cl)(?:1\.[012]|2\.0|3\.0))"
     # Advice may ask for this pair, which sets one of the back end's attributes on every function.
     r"|-Xclang=(?:-default-function-attr|amdgpu-[a-z-]+=[\w,-]+)",
@@ -32,7 +32,7 @@ def clang_options(options: Iterable[str]) -> list[str]:
         raise InputError(f"-Xclang is allowed only as {_ATTRIBUTE_FLAG} followed by -Xclang=amdgpu-NAME=VALUE")
     for option in chosen:
         if not _FOR_CLANG.fullmatch(option):
-            allowed = "-DNAME[=VALUE], -UNAME, -O0 to -O3, -w, -Werror, the standard -cl-* and -fregister-allocation"
+            allowed = "-DNAME[=VALUE], -UNAME, -O0 to -O3, -g, -w, -Werror, -cl-* or -fregister-allocation"
             raise InputError(f"the OpenCL option {option[:100]!r} is not allowed; give {allowed}")
     return chosen
 

@@ -76,6 +76,13 @@ def max_accumulation_registers(target: Target) -> int:
     return target.max_accumulation_registers if isinstance(target, GcnTarget) else 0
 
 
+def is_nameable(target: Target, usage: Usage) -> Amount:
+    """Whether the instruction set can name this many VGPRs and AGPRs."""
+    return (usage.vector_registers <= target.max_vector_registers) & (
+        usage.accumulation_registers <= max_accumulation_registers(target)
+    )
+
+
 def size_limit(target: Target, usage: Usage) -> int:
     return min(target.max_workgroup_size, usage.max_workgroup_size or UNLIMITED)
 
@@ -86,11 +93,8 @@ def holdings(target: Target, usage: Usage, capacity: Capacity, arithmetic: Arith
     allocated_vector = min(usage.allocated_vector_registers, capacity.vector_registers.edges[-1])
     allocated_scalar = min(usage.allocated_scalar_registers, capacity.scalar_registers.edges[-1])
     vector = maximum(vector_charge(target, usage, arithmetic), allocated_vector)
-    nameable = (usage.vector_registers <= target.max_vector_registers) & (
-        usage.accumulation_registers <= max_accumulation_registers(target)
-    )
     return Holdings(
-        climb(capacity.vector_registers, vector) * nameable,
+        climb(capacity.vector_registers, vector) * is_nameable(target, usage),
         climb(capacity.scalar_registers, maximum(usage.scalar_registers, allocated_scalar)),
         climb(capacity.lds, usage.lds_bytes),
     )

@@ -9,6 +9,7 @@ from kernelfit_service.engines.occupancy.residency import (
     Limiter,
     Usage,
     binds,
+    is_nameable,
     limits,
     max_accumulation_registers,
     vector_charge,
@@ -85,7 +86,7 @@ def _limit_details(target: Target, usage: Usage, allowed: dict[Limiter, int], wo
 
 def _next_step(target: Target, usage: Usage, allowed: dict[Limiter, int], workgroups: int) -> pb.NextStep | None:
     reachable = ceiling(target, usage)
-    if workgroups >= reachable:
+    if workgroups >= reachable or not is_nameable(target, usage):
         return None
     used, most = _used(target, usage), allowances(target, usage, workgroups + 1)
     reductions = [
