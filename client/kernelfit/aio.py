@@ -48,7 +48,8 @@ class AsyncClient(Connection[grpc.aio.Channel]):
     async def occupancy_batch(
         self, target: str, *, timeout: float | None = None, **columns: Unpack[queries.Columns]
     ) -> OccupancyColumns:
-        request = queries.batch_request(target, columns)
+        if (request := queries.batch_request(target, columns)) is None:
+            return OccupancyColumns()
         return (await self._call((await self._stub()).ComputeOccupancyBatch, request, timeout)).columns
 
     async def targets(self, names: str | Iterable[str] = (), *, timeout: float | None = None) -> list[Target]:

@@ -44,7 +44,9 @@ class Client(Connection[grpc.Channel]):
         self, target: str, *, timeout: float | None = None, **columns: Unpack[queries.Columns]
     ) -> OccupancyColumns:
         """The occupancy of up to a million sets of numbers, given as columns."""
-        return self._call(self._stub().ComputeOccupancyBatch, queries.batch_request(target, columns), timeout).columns
+        if (request := queries.batch_request(target, columns)) is None:
+            return OccupancyColumns()
+        return self._call(self._stub().ComputeOccupancyBatch, request, timeout).columns
 
     def targets(self, names: str | Iterable[str] = (), *, timeout: float | None = None) -> list[Target]:
         """The targets with these IDs or product names, or all of them."""

@@ -42,8 +42,16 @@ def occupancy_request(target: str, numbers: Numbers) -> ComputeOccupancyRequest:
     return _build(ComputeOccupancyRequest, "query", target, dict(numbers), lambda value: value)
 
 
-def batch_request(target: str, columns: Columns) -> ComputeOccupancyBatchRequest:
-    return _build(ComputeOccupancyBatchRequest, "table", target, dict(columns), _column)
+def batch_request(target: str, columns: Columns) -> ComputeOccupancyBatchRequest | None:
+    """None for a table of no rows: on the wire, an empty column would pass for one that was not given."""
+    request = _build(ComputeOccupancyBatchRequest, "table", target, dict(columns), _column)
+    given = (name for name, value in columns.items() if value is not None and name not in Mode.__annotations__)
+    lengths = {name: len(getattr(request.table, name)) for name in given}
+    if all(lengths.values()):
+        return request
+    if max(lengths.values()) > 1:
+        raise InvalidRequestError(f"the column {min(lengths, key=lengths.__getitem__)} is empty, and others are not")
+    return None
 
 
 def targets_request(names: str | Iterable[str]) -> ListTargetsRequest:
@@ -63,6 +71,8 @@ def _build(
         "cu_mode": given.pop("cu_mode", False),
         "no_trap_handler": not given.pop("trap_handler", True),
     }
+    if unknown := given.keys() - Numbers.__annotations__.keys():
+        raise InvalidRequestError(f"{unknown.pop()!r} is not one of: {', '.join(Numbers.__annotations__)}")
     try:
         values = {name: convert(value) for name, value in given.items() if value is not None}
         return request(**{field: {"target": target, "mode": mode, **values}})

@@ -182,6 +182,17 @@ def test_a_batch_takes_a_million_rows_and_no_more(client):
         client.occupancy_batch("gfx900", workgroup_size=[64] * (rows + 1))
 
 
+def test_an_empty_column_is_no_rows_and_not_an_absent_column(client):
+    assert not client.occupancy_batch("gfx900", workgroup_size=256, vector_registers=[]).workgroups_per_unit
+    with pytest.raises(InvalidRequestError, match="vector_registers is empty"):
+        client.occupancy_batch("gfx900", workgroup_size=[64, 128], vector_registers=[])
+
+
+def test_a_misspelt_keyword_is_named(client):
+    with pytest.raises(InvalidRequestError, match=r"vgprs.*vector_registers"):
+        client.occupancy("gfx900", workgroup_size=64, vgprs=8)
+
+
 def test_targets_are_found_by_product_name(client):
     assert [target.id for target in client.targets("MI300X, Mali-G76")] == ["gfx942", "mali-g76"]
 
