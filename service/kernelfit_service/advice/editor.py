@@ -79,6 +79,12 @@ class Editor:
         """Repeated insertions at one place keep the order of the calls."""
         self._before[instruction.text_line] += lines
 
+    def define_before(self, instruction: Instruction, expression: str, hint: str) -> str:
+        """Insert an expression, and return its new name."""
+        name = self.fresh(hint)
+        self.insert_before(instruction, f"{name} = {expression}")
+        return name
+
     def insert_after(self, instruction: Instruction, *lines: str) -> None:
         """Where the instruction's result is first available: for a phi, after the block's last phi."""
         if instruction.op is Op.PHI:

@@ -1,7 +1,17 @@
-"""How each language spells a request to the compiler. Hints and advice are built from these."""
+"""Phrases that hints and advice are built from: lists, and how each language spells a request to the compiler."""
+
+from collections.abc import Iterable
 
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Language
+
+
+def listed(names: Iterable[str], most: int = 4) -> str:
+    """The distinct names as "a, b and c". Past `most`, the last place counts the rest."""
+    shown = list(dict.fromkeys(names))
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
 def waves_setting(language: Language.ValueType, waves: int, largest_workgroup: int) -> str:

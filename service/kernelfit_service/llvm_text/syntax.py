@@ -10,7 +10,7 @@ NAME: Final = rf"(?:[-\w.$]+|{STRING})"
 _SYMBOL: Final = re.compile(rf"([%@]{NAME})|{STRING}")
 _NUMBERED: Final = re.compile(rf"([!#]\d+)|{STRING}")
 _BARE_NAME: Final = re.compile(r"[-a-zA-Z._][-\w.]*", re.ASCII)
-_ESCAPE: Final = re.compile(rb"\\([0-9A-F]{2}|\\)")
+_ESCAPE: Final = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 _GLOBAL: Final = re.compile(rf"(@{NAME})|{STRING}")
 
 
@@ -44,6 +44,16 @@ def symbol(sigil: str, escaped_name: str) -> str:
 
 def plain_name(symbol: str) -> str:
     """A symbol without its sigil, quotes and escapes."""
-    escaped = symbol[1:].strip('"').encode()
-    name = _ESCAPE.sub(lambda match: b"\\" if match[1] == b"\\" else bytes([int(match[1], 16)]), escaped)
-    return name.decode(errors="replace")
+    return unquote(symbol[1:])
+
+
+def unquote(text: str) -> str:
+    """The characters that a name or string stands for."""
+    text = text.strip('"')
+    if "\\" not in text:
+        return text
+    return _ESCAPE.sub(_unescape, text.encode()).decode(errors="replace")
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    return b"\\" if match[1] == b"\\" else bytes.fromhex(match[1].decode())

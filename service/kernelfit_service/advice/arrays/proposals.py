@@ -15,7 +15,7 @@ from kernelfit_service.engines.arrays import analyze_arrays
 from kernelfit_service.engines.arrays.hints import inline_setting
 from kernelfit_service.engines.arrays.limits import SHARE_SETTING, largest_workgroup
 from kernelfit_service.engines.arrays.placement import KEPT_SHARE
-from kernelfit_service.engines.wording import apply_setting, workgroup_setting
+from kernelfit_service.engines.wording import apply_setting, listed, workgroup_setting
 from kernelfit_service.ir.model import Location
 from kernelfit_service.names import demangled
 from kernelfit_service.targets import GcnTarget
@@ -68,7 +68,7 @@ def _larger_budget(context: Context, planner: Planner) -> Iterator[Proposal]:
         yield Proposal(
             _TOPIC,
             _group(planner),
-            f"Raise LLVM's register budget for arrays, to admit {wording.listed([array.name for array in refused])}",
+            f"Raise LLVM's register budget for arrays, to admit {listed([array.name for array in refused])}",
             f"Compile with `{' '.join(flags)}`.",
             editor.render,
             _location(Plan(dict.fromkeys(refused, Move.REGISTERS))),
@@ -108,7 +108,7 @@ def _after_inlining(planner: Planner, simplify: Simplify) -> Iterator[Proposal]:
     if flags:
         summary, change = "Optimise the kernel", "Compile with `-O3`, and without `optnone`."
     elif callees:
-        names = wording.listed([demangled(callee.name) or callee.name for callee in callees])
+        names = listed([demangled(callee.name) or callee.name for callee in callees])
         summary, change = f"Inline {names}", f"Mark {names} `{inline_setting(language)}`."
     else:
         return
@@ -139,7 +139,7 @@ def _with_smaller_workgroups(planner: Planner, simplify: Simplify) -> Iterator[P
         yield Proposal(
             _TOPIC,
             "arrays in smaller workgroups",
-            f"Declare workgroups of {size}, and move {wording.listed([each.name for each in planner.candidates])} into "
+            f"Declare workgroups of {size}, and move {listed([each.name for each in planner.candidates])} into "
             f"{home.value} as far as they fit",
             f"{apply_setting(subject.language, setting)} Then ask again, for the change to each array.",
             partial(_carry_out_prepared, prepared, home, simplify),

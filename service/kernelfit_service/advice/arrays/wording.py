@@ -8,6 +8,7 @@ from kernelfit_service.engines.arrays.placement import Room
 from kernelfit_service.engines.arrays.refusals import innermost
 from kernelfit_service.engines.arrays.shapes import footprint
 from kernelfit_service.engines.arrays.survey import MemoryArray
+from kernelfit_service.engines.wording import listed
 
 _MOST_NAMES = 4
 _VERBS = {
@@ -16,12 +17,6 @@ _VERBS = {
     Move.LDS: "move {} into LDS",
     Move.SHRINK: "drop the dead parts of {}",
 }
-
-
-def listed(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    shown = names if len(names) <= _MOST_NAMES else [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
 
 def summary(plan: Plan) -> str:

@@ -165,6 +165,4 @@ class _OffsetWriter:
         return self._define(f"{cast} {value.type.text} {value.text} to i32")
 
     def _define(self, expression: str) -> str:
-        name = self._editor.fresh("layout")
-        self._editor.insert_before(self._instruction, f"{name} = {expression}")
-        return name
+        return self._editor.define_before(self._instruction, expression, "layout")

@@ -29,12 +29,11 @@ def _rewrite(context: Context, multiplies: list[Multiply]) -> str:
     editor = context.editor()
     for multiply in multiplies:
         instruction, body = multiply.instruction, multiply.body
-        lines, factors = [], []
+        factors = []
         for operand in instruction.operands:
-            raised, narrowed = editor.fresh("raised"), editor.fresh("narrowed")
-            lines.append(f"{raised} = shl i32 {body.values[operand].text}, 8")
-            lines.append(f"{narrowed} = {'ashr' if multiply.signed else 'lshr'} i32 {raised}, 8")
-            factors.append(narrowed)
+            raised = editor.define_before(instruction, f"shl i32 {body.values[operand].text}, 8", "raised")
+            lowered = f"{'ashr' if multiply.signed else 'lshr'} i32 {raised}, 8"
+            factors.append(editor.define_before(instruction, lowered, "narrowed"))
         product = f"{body.values[instruction.result].text} = mul i32 {', '.join(factors)}"
-        editor.replace(instruction, *lines, product + editor.debug_location(instruction))
+        editor.replace(instruction, product + editor.debug_location(instruction))
     return editor.render()

@@ -15,6 +15,7 @@ from kernelfit_service.engines.lds.fusions import describe_plan, needs_alignment
 from kernelfit_service.engines.lds.packing import Alignment, pack, pack_for_llvm, proved_alignment
 from kernelfit_service.engines.lds.plans import Plan, may_pair
 from kernelfit_service.engines.lds.rules import DWORD, WIDEST, Rules
+from kernelfit_service.engines.wording import listed
 from kernelfit_service.ir.model import Kernel
 from kernelfit_service.targets import MaliTarget
 
@@ -109,7 +110,7 @@ def _promised_alignment(context: Context, findings: Findings, groups: list[_Chan
             if len(transfers) < len(change.plan.best):
                 changes.append(_Change(change.body, change.plan, promised))
     if changes:
-        names = " and ".join(dict.fromkeys(change.plan.anchor.stream.array for change in changes))
+        names = listed(change.plan.anchor.stream.array for change in changes)
         yield Proposal(
             advice_pb2.ADVICE_TOPIC_LDS,
             "promise",

@@ -120,6 +120,4 @@ class GroupRewriter:
         return f"getelementptr i8, {self._pointer_type} {pointer}, i32 {distance}"
 
     def _define(self, at: Access, expression: str, hint: str = "lds") -> str:
-        name = self._editor.fresh(hint)
-        self._editor.insert_before(at.instruction, f"{name} = {expression}")
-        return name
+        return self._editor.define_before(at.instruction, expression, hint)

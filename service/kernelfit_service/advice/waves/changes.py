@@ -14,6 +14,7 @@ from kernelfit_service.engines import wording
 from kernelfit_service.engines.allocator import Allocator
 from kernelfit_service.engines.occupancy import waves_per_simd, workgroups_per_unit
 from kernelfit_service.engines.subject import Subject
+from kernelfit_service.engines.wording import listed
 from kernelfit_service.ir.model import Instruction, Kernel
 from kernelfit_service.ir.operations import Op
 
@@ -103,8 +104,7 @@ def _places(kernel: Kernel, instructions: list[Instruction]) -> str:
 
 
 def _some(words: list[str]) -> str:
-    rest = len(words) - _PLACES_NAMED
-    return ", ".join(words[:_PLACES_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+    return listed(words, _PLACES_NAMED)
 
 
 def register_cap(subject: Subject, waves: int) -> Setting:

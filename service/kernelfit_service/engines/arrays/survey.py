@@ -15,6 +15,7 @@ from kernelfit_service.engines.arrays.placement import Candidate, Room, place
 from kernelfit_service.engines.arrays.promotion import Verdict
 from kernelfit_service.engines.arrays.vectors import VectorArray, find_vector_arrays
 from kernelfit_service.engines.subject import Subject
+from kernelfit_service.engines.wording import listed
 from kernelfit_service.ir.address_congruences import Congruences
 from kernelfit_service.ir.address_ranges import Ranges
 from kernelfit_service.ir.model import Instruction, Kernel, Location, Variable
@@ -43,8 +44,7 @@ class MemoryArray:
 
     @property
     def name(self) -> str:
-        names = list(self.parts)
-        return " and ".join(names if len(names) <= 2 else [names[0], f"{len(names) - 1} more"])
+        return listed(self.parts, 2)
 
     @property
     def parts(self) -> dict[str, list[Variable]]:

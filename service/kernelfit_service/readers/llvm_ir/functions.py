@@ -9,10 +9,11 @@ from kernelfit_service.ir.model import NO_BLOCK, NO_VALUE, Block, Instruction, K
 from kernelfit_service.ir.operations import Op
 from kernelfit_service.ir.trip_counts import count_trips
 from kernelfit_service.ir.uniformity import find_divergence
+from kernelfit_service.llvm_text.syntax import unquote
 from kernelfit_service.readers.llvm_ir.instructions import InstructionReader
 from kernelfit_service.readers.llvm_ir.module import Module
 from kernelfit_service.readers.llvm_ir.operands import Operands
-from kernelfit_service.readers.llvm_ir.words import Words, unquote
+from kernelfit_service.readers.llvm_ir.words import Words
 
 _STAGE: Final = re.compile(r'define [^@"]*?\b(?:(?:amdgpu|spir|ptx)_(kernel)|amdgpu_([cpvghel]s)) ')
 _STRING_ATTRIBUTE: Final = re.compile(r'"([^"]*)"(?:="([^"]*)")?|\b(optnone|noinline|alwaysinline)\b')

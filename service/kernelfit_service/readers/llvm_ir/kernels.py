@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from kernelfit_service.ir.model import Kernel
+from kernelfit_service.llvm_text.syntax import unquote
 from kernelfit_service.readers.llvm_ir.functions import FunctionReader, stage_of
 from kernelfit_service.readers.llvm_ir.module import Module
-from kernelfit_service.readers.llvm_ir.words import unquote
 
 
 def read_kernels(canonical_ir: str, names: Collection[str] | None = None) -> list[Kernel]:

@@ -5,7 +5,8 @@ from typing import Final, final
 
 from kernelfit_service.ir.model import Location
 from kernelfit_service.ir.operations import APPROXIMATE, INVARIANT
-from kernelfit_service.readers.llvm_ir.words import MAX_NESTING, unquote
+from kernelfit_service.llvm_text.syntax import unquote
+from kernelfit_service.readers.llvm_ir.words import MAX_NESTING
 
 _PLACE: Final = re.compile(r"line: (\d+)(?:, column: (\d+))?, scope: (!\d+)(?:, inlinedAt: (!\d+))?")
 _FIELD: Final = re.compile(r'(\w+): ("[^"]*"|[^,)]+)')

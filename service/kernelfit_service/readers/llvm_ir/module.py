@@ -4,10 +4,11 @@ import re
 from typing import Final, final
 
 from kernelfit_service.ir.model import Variable
+from kernelfit_service.llvm_text.syntax import unquote
 from kernelfit_service.readers.llvm_ir.callees import Callee, classify_callee
 from kernelfit_service.readers.llvm_ir.metadata import Metadata
 from kernelfit_service.readers.llvm_ir.type_table import TypeTable
-from kernelfit_service.readers.llvm_ir.words import Words, unquote
+from kernelfit_service.readers.llvm_ir.words import Words
 
 _NAME: Final = r'(?:"[^"]*"|[-\w$.]+)'
 _SYMBOL: Final = re.compile("@" + _NAME)

@@ -10,7 +10,6 @@ MAX_NESTING: Final = 100
 END: Final = ";"
 
 _WORD: Final = re.compile(r'[^\s,"()<>\[\]{}]*"[^"]*"|[^\s,"()<>\[\]{}]+|[()<>\[\]{}]')
-_ESCAPE: Final = re.compile(rb"\\([0-9A-Fa-f]{2}|\\)")
 
 
 @final
@@ -70,15 +69,3 @@ def _split(line: str) -> list[str]:
     if "[" in line:
         line = line.replace("[", " [ ").replace("]", " ] ")
     return line.replace(",", " ").split()
-
-
-def unquote(text: str) -> str:
-    """The characters that a name or string stands for."""
-    text = text.strip('"')
-    if "\\" not in text:
-        return text
-    return _ESCAPE.sub(_unescape, text.encode()).decode(errors="replace")
-
-
-def _unescape(match: re.Match[bytes]) -> bytes:
-    return b"\\" if match[1] == b"\\" else bytes.fromhex(match[1].decode())
