@@ -133,8 +133,7 @@ def test_rewritten_inputs_of_one_name_do_not_replace_each_other(kernelfit):
         Path(name).parent.mkdir()
         Path(name).write_text(BARE)
     modules = [
-        RewrittenModule(input=name, target="gfx900", ir=name.encode())
-        for name in ("a/k.ll", "../k.ll", "c/only.ll")
+        RewrittenModule(input=name, target="gfx900", ir=name.encode()) for name in ("a/k.ll", "../k.ll", "c/only.ll")
     ]
     write_modules(Path("out"), modules, [module.input for module in modules])
     written = {str(path): path.read_text() for path in Path("out").rglob("*.ll")}
