@@ -144,6 +144,19 @@ def test_disguised_neighbours_get_one_base():
     assert (item.before.lds_instructions, item.after.lds_instructions) == (3, 2)
 
 
+def test_a_fusion_is_made_although_the_counts_blame_another_group():
+    missed = ["%even = and i32 %x, 62\n%odd = or i32 %x, 1", load("a", "%odd", "%arg"), load("b", "%even", "%arg")]
+    fused = ["%twice = shl i32 %x, 1\n%next = add i32 %x, 3\n%far = mul i32 %next, 2"]
+    fused += [load("c", "%twice", "%arg"), load("d", "%far", "%arg")]
+    outputs = [output(name, slot) for slot, name in enumerate("abcd")]
+    item = applied(module("\n".join([fill("%arg"), *missed, BARRIER, *fused, *outputs])))
+    assert (item.summary, item.before.lds_instructions, item.after.lds_instructions) == (
+        "Merge every group of LDS accesses",
+        4,
+        3,
+    )
+
+
 def test_stores_in_both_arms_of_branches_become_one_wide_store():
     lines = [fill(), f"%row = getelementptr [4 x i32], {LOCAL} @lds, i32 %x"]
     for k in range(4):

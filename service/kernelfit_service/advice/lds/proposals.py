@@ -97,6 +97,10 @@ def _fusions(context: Context, findings: Findings, groups: list[_Change], name: 
     near = [change for change in gainful if not change.plan.spans_blocks]
     if 0 < len(near) < len(gainful):
         yield offer("Merge the LDS accesses that no branch separates", apply=partial(_rewrite, context, near))
+    # Counts of instructions show that a fusion was missed, but may blame the wrong one of several alike.
+    several = [change for change in groups if len(change.plan.members) > 1]
+    if len(several) > len(gainful):
+        yield offer("Merge every group of LDS accesses", apply=partial(_rewrite, context, several), fallback=True)
 
 
 def _promised_alignment(context: Context, findings: Findings, groups: list[_Change]) -> Iterator[Proposal]:
