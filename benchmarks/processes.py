@@ -40,6 +40,12 @@ def tree_bytes(pid: int) -> int:
     return sum(map(resident_bytes, descendants(pid)))
 
 
+def own_bytes(pid: int) -> int:
+    """What a process and its descendants hold, less the mapped libraries, of which a machine keeps one copy."""
+    pages = [Path(f"/proc/{member}/statm").read_text().split() for member in descendants(pid)]
+    return sum(int(resident) - int(shared) for _, resident, shared, *_ in pages) * resource.getpagesize()
+
+
 class Watch:
     """Samples a process and its descendants while it is entered."""
 

@@ -22,7 +22,7 @@ from pathlib import Path
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from benchmarks.processes import MEGABYTE, Watch, cpu_seconds, tree_bytes
+from benchmarks.processes import MEGABYTE, Watch, cpu_seconds, own_bytes, tree_bytes
 from kernelfit import Client
 from kernelfit.v1 import service_pb2, service_pb2_grpc
 from tests.support.server import Server, serve
@@ -55,9 +55,9 @@ def run(*command: str | Path) -> None:
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
-def llc(modules: Sequence[Path], *targets: str) -> float:
+def llc(modules: Sequence[Path], *targets: str, jobs: int = JOBS) -> float:
     commands = [("llc-22", "-O3", f"-mcpu={target}", path, "-o", os.devnull) for target in targets for path in modules]
-    with ThreadPoolExecutor(JOBS) as pool:
+    with ThreadPoolExecutor(jobs) as pool:
         return seconds(lambda: list(pool.map(lambda command: run(*command), commands)))
 
 
@@ -97,6 +97,7 @@ class Benchmarks:
         yield Row("Default detail, time", "figures only", analyze(server, self.modules) / cold, "at most 1.5")
         estimate = analyze(server, self.modules, *FIGURES, "--estimate")
         yield Row("Estimate, one target", "llc", peer / estimate, "2")
+        yield Row("Two llc jobs, for comparison", "one job", llc(self.modules, "gfx900", jobs=1) / peer, "none")
         with warm_server(1) as alone:
             yield Row("Two workers", "one worker", analyze(alone, self.modules, *FIGURES) / cold, "1.8")
             fullest = [max(self.kernels, key=self.kernels.__getitem__)]
@@ -183,8 +184,8 @@ def main() -> None:
                 peak = watch.take_peak() / MEGABYTE
                 print(f"| {row.path} | {row.beside} | {row.ratio:.2f} | {row.goal} | {peak:.0f} MB |", flush=True)
         time.sleep(3)
-        idle = max(map(tree_bytes, server.workers())) / MEGABYTE
-        print(f"\nThe largest idle worker, with its LLVM, then holds {idle:.0f} MB; the goal is under 200.")
+        own, whole = (max(map(measure, server.workers())) / MEGABYTE for measure in (own_bytes, tree_bytes))
+        print(f"\nAn idle worker with its LLVM then holds {own:.0f} MB, or {whole:.0f} MB with shared libraries.")
 
 
 if __name__ == "__main__":
