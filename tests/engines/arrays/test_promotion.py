@@ -6,8 +6,10 @@ import pytest
 from kernelfit.v1 import arrays_pb2 as pb
 from kernelfit.v1 import common_pb2
 from kernelfit_service.engines.arrays import analyze_arrays, promoted_arrays
+from kernelfit_service.engines.arrays.limits import declared_lds
 from tests.support.advice import subject_of
 from tests.support.arrays import array_kernel, estimated_subject, kernel_with
+from tests.support.ir import canonical
 from tests.support.jobs import analyze
 
 PRIVATE = "ptr addrspace(5)"
@@ -132,3 +134,15 @@ def test_evergreen_keeps_its_stack_in_registers():
     (array,) = report.arrays.arrays
     assert report.resources.vector_registers > 40
     assert (report.resources.scratch_bytes_per_lane, array.home) == (0, pb.ARRAY_HOME_REGISTERS)
+
+
+@pytest.mark.parametrize("type", ["[256 x <8 x float>]", "[256 x float]", "[3 x double]", "[64 x <4 x i32>]"])
+def test_declared_lds_is_what_llvm_allocates(type):
+    text = f"""@a = internal addrspace(3) global {type} poison
+        @b = internal addrspace(3) global i32 poison
+        define amdgpu_kernel void @k() {{
+        store volatile i8 1, ptr addrspace(3) @a
+        store volatile i8 1, ptr addrspace(3) @b
+        ret void }}"""
+    subject = subject_of(canonical(text))
+    assert declared_lds(subject.kernel, subject.target) == subject.resources.lds_bytes

@@ -217,3 +217,16 @@ def test_an_empty_kernel_says_so():
 def test_a_wide_gap_between_live_and_allocated_is_explained(allocated, is_noted):
     notes = explain(read_body(LOOP), resources=common_pb2.Resources(vector_registers=allocated)).notes
     assert any(f"{allocated - 8} more than are ever live" in note for note in notes) == is_noted
+
+
+def test_an_estimated_peak_lists_a_wide_value_once():
+    text = """define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+        %id = call i32 @llvm.amdgcn.workitem.id.x()
+        %at = getelementptr <4 x float>, ptr addrspace(1) %out, i32 %id
+        %wide = load volatile <4 x float>, ptr addrspace(1) %at
+        %squared = fmul <4 x float> %wide, %wide
+        store volatile <4 x float> %squared, ptr addrspace(1) %at
+        store volatile <4 x float> %wide, ptr addrspace(1) %at
+        ret void }"""
+    (report,) = analyze(text, "gfx900", estimate=True)
+    assert [value.registers for value in report.pressure.peaks[0].values if value.name == "%wide"] == [4]

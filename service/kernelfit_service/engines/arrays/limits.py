@@ -99,11 +99,13 @@ def waves_range(kernel: Kernel, target: Target, usage: Usage) -> tuple[int, int]
 
 def declared_lds(kernel: Kernel, target: Target) -> int:
     """Bytes of the static LDS variables that the kernel and its callees name, with padding."""
-    total = 0
-    sized = [(_lds_alignment(variable, target), variable.size) for variable in _lds_variables(kernel)]
+    total, variables = 0, _lds_variables(kernel)
+    sized = [(_lds_alignment(variable, target), variable.size) for variable in variables]
     for alignment, size in sorted(sized, reverse=True):
         total = round_up(total, alignment) + size
-    return total
+    # On GCN they become one struct, which is padded at its end to the alignment of its fields' types.
+    fields = [variable.type.alignment for variable in variables if variable.size]
+    return round_up(total, max(fields, default=1)) if isinstance(target, GcnTarget) else total
 
 
 def _lds_alignment(variable: Variable, target: Target) -> int:

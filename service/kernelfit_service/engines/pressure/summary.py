@@ -39,7 +39,7 @@ def summarise_profiles(profiles: dict[str, Profile]) -> pb.Pressure:
 
 @final
 class _Live:
-    """A value at the peak or, in machine code, neighbouring registers that one instruction wrote."""
+    """A value at the peak with all its parts or, in machine code, neighbouring registers that one instruction wrote."""
 
     def __init__(self, value: int, units: int, definition: Found | None, use: Found | None) -> None:
         self.first = value
@@ -53,10 +53,13 @@ class _Live:
         if other.first != self.last + 1 or mine is None or theirs is None or mine.instruction is not theirs.instruction:
             return False
         self.last = other.last
+        self.add(other)
+        return True
+
+    def add(self, other: "_Live") -> None:
         self.units += other.units
         if self.use is None or (other.use is not None and other.use.distance < self.use.distance):
             self.use = other.use
-        return True
 
 
 def _peak(profile: Profile, register_class: int, function: str) -> pb.Peak:
@@ -67,9 +70,14 @@ def _peak(profile: Profile, register_class: int, function: str) -> pb.Peak:
     definitions = last_definitions(profile.blocks, point.block, position, values)
     uses = next_uses(profile.blocks, point.block, position, values)
     live: list[_Live] = []
+    wholes: dict[tuple[str, int], _Live] = {}
     for value in values:
         entry = _Live(value, demand.widths[value], definitions.get(value), uses.get(value))
-        if demand.first_written is None or not live or not live[-1].absorb(entry):
+        defined_at = -1 if entry.definition is None else entry.definition.instruction.text_line
+        whole = wholes.setdefault((demand.name(value), defined_at), entry)
+        if whole is not entry:
+            whole.add(entry)
+        elif demand.first_written is None or not live or not live[-1].absorb(entry):
             live.append(entry)
     live.sort(key=_waiting_time, reverse=True)
     shown = live[: MAX_VECTOR_VALUES if register_class == _VECTOR else MAX_OTHER_VALUES]
