@@ -25,6 +25,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from benchmarks.processes import MEGABYTE, Watch, cpu_seconds, own_bytes, tree_bytes
 from kernelfit import Client
 from kernelfit.v1 import service_pb2, service_pb2_grpc
+from kernelfit.v1.options_pb2 import DETAIL_RESOURCES, AnalyzeOptions
 from tests.support.server import Server, serve
 
 JOBS = 2
@@ -66,9 +67,16 @@ def analyze(server: Server, modules: Sequence[Path], *options: str, targets: Seq
     return seconds(lambda: run(*command, "--format", "json", *options))
 
 
+def through_the_sdk(server: Server, module: Path) -> float:
+    """One module takes about as long as the command takes to start, which would hide the workers' share."""
+    options = AnalyzeOptions(detail=DETAIL_RESOURCES)
+    with Client(server.address) as client:
+        return seconds(lambda: list(client.analyze(module, "gfx900", options=options, no_cache=True)), 9)
+
+
 @contextlib.contextmanager
-def warm_server(workers: int = JOBS) -> Iterator[Server]:
-    with serve("--workers", workers) as server:
+def warm_server(workers: int = JOBS, *flags: str) -> Iterator[Server]:
+    with serve("--workers", workers, *flags) as server:
         time.sleep(2)
         yield server
 
@@ -89,6 +97,8 @@ class Benchmarks:
         front = cpu_seconds(server.process.pid) - front
         yield Row("Cold compile, figures only", "llc", peer / cold, "0.85")
         yield Row("Front process, % of the CPU", "that run", 100 * front / (JOBS * cold), "at most 5")
+        with warm_server(JOBS, "--system-llvm", "false") as plain:
+            yield Row("Cold compile by llvmlite's LLVM", "llc", peer / analyze(plain, self.modules, *FIGURES), "0.85")
         rebuild = statistics.median(analyze(server, self.modules, *FIGURES) for _ in range(3))
         yield Row("Unchanged rebuild", "llc", peer / rebuild, "15")
         edited = [self._edit_one_kernel(path) for path, kernels in self.kernels.items() if kernels >= 5]
@@ -100,14 +110,9 @@ class Benchmarks:
         yield Row("Two llc jobs, for comparison", "one job", llc(self.modules, "gfx900", jobs=1) / peer, "none")
         with warm_server(1) as alone:
             yield Row("Two workers", "one worker", analyze(alone, self.modules, *FIGURES) / cold, "1.8")
-            fullest = [max(self.kernels, key=self.kernels.__getitem__)]
-            one, two = (
-                statistics.median(analyze(on, fullest, *FIGURES, "--no-cache", targets=["gfx900"]) for _ in range(5))
-                for on in (alone, server)
-            )
-            yield Row(
-                f"Two workers, on one module of {self.kernels[fullest[0]]} kernels", "one worker", one / two, "1.8"
-            )
+            fullest = max(self.kernels, key=self.kernels.__getitem__)
+            ratio = through_the_sdk(alone, fullest) / through_the_sdk(server, fullest)
+            yield Row(f"Two workers, one module of {self.kernels[fullest]} kernels, by SDK", "one worker", ratio, "1.8")
 
     def sweeps(self, server: Server) -> Iterator[Row]:
         ours = analyze(server, self.modules, *FIGURES, "--estimate", "--no-cache", targets=EIGHT_TARGETS)

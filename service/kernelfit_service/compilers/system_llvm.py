@@ -30,14 +30,20 @@ _RETURN_STATUS, _ASSEMBLY_FILE = 2, 0
 
 class SystemLlvm:
     def __init__(self, path: str) -> None:
-        self._library = library = ctypes.CDLL(path)
+        self._path = path
+        self._machine = functools.cache(self._create_machine)
+
+    @functools.cached_property
+    def _library(self) -> ctypes.CDLL:
+        """Loaded when first used, since a run that only reads logs or binaries need not map it."""
+        library = ctypes.CDLL(self._path)
         for name, (result, parameters) in _SIGNATURES.items():
             function = getattr(library, name)
             function.restype, function.argtypes = result, parameters
         # Without the assembly parser, inline assembly is copied through, and can open no file.
         for part in ("TargetInfo", "Target", "TargetMC", "AsmPrinter"):
             getattr(library, f"LLVMInitializeAMDGPU{part}")()
-        self._machine = functools.cache(self._create_machine)
+        return library
 
     def version(self) -> str:
         numbers = [c_uint() for _ in range(3)]

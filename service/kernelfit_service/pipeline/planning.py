@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.report_pb2 import Report
+from kernelfit_service.engines.wording import listed
 from kernelfit_service.errors import AnalysisError, CompileError, InputError, NoKernelsError
 from kernelfit_service.llvm_text import module as llvm_text
 from kernelfit_service.llvm_text.retarget import code_class, pinned_target, retarget
@@ -20,6 +21,7 @@ from kernelfit_service.targets import EvergreenTarget, GcnTarget, MaliTarget, Ta
 from kernelfit_service.v1.job_pb2 import STAGE_COMPILE, STAGE_ESTIMATE, JobOutput, Stage
 
 _OPTNONE = re.compile(r"\n(attributes #\d+ = [^\n]*?) noinline([^\n]*?) optnone")
+_MOST_NAMES = 4
 _POINTER_ON_THE_STACK = " = alloca ptr"
 
 
@@ -153,7 +155,7 @@ class _Plan:
             if self._work.options.optimize:
                 report.notes.append("LLVM's -O3 optimiser ran first.")
             if missing := self._missing(kernel, splitter):
-                report.warnings.append(f"It calls {_listed(missing)}, which the input lacks: the counts are a floor.")
+                report.warnings.append(f"It calls {_called(missing)}, which the input lacks: the counts are a floor.")
         return reports
 
     def _missing(self, kernel: str, splitter: Splitter) -> list[str]:
@@ -166,12 +168,11 @@ class _Plan:
 
 def _unresolved(missing: list[str]) -> CompileError:
     return CompileError(
-        f"it calls {_listed(missing)}, which neither the source nor the service's builtins define. "
+        f"it calls {_called(missing)}, which neither the source nor the service's builtins define. "
         "Image builtins need ROCm's device libraries (serve --device-libs)"
     )
 
 
-def _listed(symbols: list[str]) -> str:
-    names = [demangled(symbol).partition("(")[0] or symbol for symbol in symbols]
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if len(distinct) > 4 else "")
+def _called(symbols: list[str]) -> str:
+    names = dict.fromkeys(demangled(symbol).partition("(")[0] or symbol for symbol in symbols)
+    return listed(list(names), _MOST_NAMES)

@@ -10,6 +10,7 @@ from kernelfit_service.engines.allocator.compilers.mali import MaliCompiler
 from kernelfit_service.engines.allocator.lowering.function import UNKNOWN_CALLEE_REGISTERS
 from kernelfit_service.engines.allocator.machine import ACCUMULATION, SCALAR, VECTOR
 from kernelfit_service.engines.allocator.plan import Plan
+from kernelfit_service.engines.wording import listed
 from kernelfit_service.errors import CompileError
 from kernelfit_service.targets import GcnTarget, MaliTarget, Target
 
@@ -88,9 +89,8 @@ def _add_ranges(resources: common_pb2.Resources, plan: Plan, spread: ranges.Spre
 
 
 def _unknown_calls(names: list[str]) -> str:
-    shown = ", ".join([name or "a function pointer" for name in names[:_MOST_NAMES]])
-    rest = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    shown = listed([name or "a function pointer" for name in names], _MOST_NAMES)
     return (
-        f"The kernel makes calls that are undefined, indirect or recursive ({shown}{rest}). Each is taken to use "
+        f"The kernel makes calls that are undefined, indirect or recursive ({shown}). Each is taken to use "
         f"{UNKNOWN_CALLEE_REGISTERS} registers and no stack, so the real figures may be above the range."
     )
