@@ -8,6 +8,7 @@ from pathlib import Path
 from setuptools import setup
 
 SERVICE = Path("service/kernelfit_service")
+CACHE = "build/mypy-cache"
 # Each group is one library, and they are built side by side.
 COMPILED_GROUPS = {
     "kernelfit_service.compiled_model": ("ir", "readers/llvm_ir", "readers/machine_code", "engines/pressure"),
@@ -29,7 +30,14 @@ def extensions() -> list[object]:
     from mypyc.build import mypycify
 
     groups = [(modules_of(packages), name) for name, packages in COMPILED_GROUPS.items()]
-    arguments = ["--config-file=", "--follow-imports=silent", *(module for modules, _ in groups for module in modules)]
+    arguments = [
+        "--config-file=",
+        "--follow-imports=silent",
+        f"--cache-dir={CACHE}",
+        *(module for modules, _ in groups for module in modules),
+    ]
+    # mypyc can crash on what an earlier build left in its cache.
+    shutil.rmtree(CACHE, ignore_errors=True)
     os.environ["MYPYPATH"] = os.pathsep.join(("client", "service"))
     return list(mypycify(arguments, separate=groups, opt_level="2", debug_level="0"))
 
