@@ -1,17 +1,19 @@
 """What a worker replies to each request from the front."""
 
 import contextlib
+import gc
 import importlib
 import pkgutil
 from collections.abc import Iterator
 
 from kernelfit.v1 import common_pb2
 from kernelfit.v1.common_pb2 import Error
+from kernelfit.v1.options_pb2 import DETAIL_ADVISE
 from kernelfit_service import advice, engines, pipeline, readers
 from kernelfit_service.compilers.toolchain import Toolchain
 from kernelfit_service.errors import AnalysisError, CompilerKilledError, describe_fault
 from kernelfit_service.server.frames import DEADLINE, Kind, frame
-from kernelfit_service.v1.job_pb2 import Job
+from kernelfit_service.v1.job_pb2 import STAGE_COMPILE, STAGE_ESTIMATE, Job
 
 
 def warm_up(toolchain: Toolchain) -> None:
@@ -29,9 +31,11 @@ def answer(kind: Kind, payload: bytes, toolchain: Toolchain, sandboxed: bool) ->
         if kind == Kind.DESCRIBE:
             yield frame(Kind.OUTPUT, _capabilities(toolchain, sandboxed))
         else:
-            for output in pipeline.run(
-                Job.FromString(payload[DEADLINE.size :]), toolchain, *DEADLINE.unpack_from(payload)
-            ):
+            job = Job.FromString(payload[DEADLINE.size :])
+            if job.stage in (STAGE_COMPILE, STAGE_ESTIMATE) and job.options.detail != DETAIL_ADVISE:
+                # Nearly all that such a job builds lives to its end, so the worker collects only then.
+                gc.disable()
+            for output in pipeline.run(job, toolchain, *DEADLINE.unpack_from(payload)):
                 yield frame(Kind.OUTPUT, output.SerializeToString())
     except CompilerKilledError:
         # The input is not to blame, so let the front retry the job on a new worker.

@@ -53,6 +53,7 @@ def main(config: "WorkerConfig") -> None:
         for reply in answers.answer(*request, toolchain, sandboxed):
             channel.sendall(reply)
         gc.collect(1)
+        gc.enable()
         if not select.select([channel], [], [], _IDLE_SECONDS)[0]:
             gc.collect()
 
