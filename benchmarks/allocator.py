@@ -1,21 +1,14 @@
-"""How estimating a kernel and explaining the estimate grow with its size: `python -m benchmarks.allocator`.
+"""How an explained estimate grows with a kernel's size, through the CLI: `python -m benchmarks.allocator`.
 
-For each shape of kernel it prints the CPU time for each instruction, and what ten times the instructions cost in time
-and in memory.
+For each shape of kernel it prints what ten times the instructions cost in CPU time and in memory, over all processes.
 """
 
-import gc
-from collections.abc import Callable
-from dataclasses import replace
+import subprocess
+import tempfile
+from pathlib import Path
 
-import llvmlite.binding as llvm
-
-from benchmarks.model import IR_PIECES, LARGE, SMALL, measure, repeated
-from kernelfit_service.engines.allocator import Allocator
-from kernelfit_service.engines.occupancy import Usage
-from kernelfit_service.engines.subject import Subject
-from kernelfit_service.readers.llvm_ir import read_kernels
-from kernelfit_service.targets import find_target
+from benchmarks.model import IR_PIECES, LARGE, SMALL, repeated
+from benchmarks.processes import MEGABYTE, Watch
 
 # Values that are live from the first instruction to the last, so that the frontier has steps to price.
 HELD = 28
@@ -30,9 +23,9 @@ PIECES = {
 }
 
 
-def job(piece: list[str], instructions: int) -> Callable[[], object]:
+def kernel(piece: list[str], instructions: int) -> str:
     last = f"%x{instructions // len(piece)}"
-    source = f"""target triple = "amdgcn-amd-amdhsa"
+    return f"""target triple = "amdgcn-amd-amdhsa"
         define amdgpu_kernel void @k(ptr addrspace(1) %data) {{
         b0: %x0 = call i32 @llvm.amdgcn.workitem.id.x()
         {repeated(["%held{n} = load volatile i32, ptr addrspace(1) %data"], HELD)}
@@ -41,25 +34,29 @@ def job(piece: list[str], instructions: int) -> Callable[[], object]:
         br label %end
         end: {repeated(["store volatile i32 %held{n}, ptr addrspace(1) %data"], HELD)}
         ret void }}"""
-    (kernel,) = read_kernels(str(llvm.parse_assembly(source)))
-    target, launch = find_target("gfx900"), Usage(workgroup_size=256)
 
-    def explain() -> object:
-        allocator = Allocator(kernel)
-        resources = allocator.estimate(target, launch).resources
-        usage = replace(launch, vector_registers=resources.vector_registers)
-        subject = Subject(kernel=kernel, target=target, resources=resources, usage=usage)
-        return allocator.frontier(subject), allocator.pressure(subject)
 
-    return explain
+def cost(ir: str) -> tuple[float, int]:
+    """The least CPU seconds and peak bytes of two runs."""
+    runs = []
+    with tempfile.TemporaryDirectory() as directory:
+        path = Path(directory, "kernel.ll")
+        path.write_text(ir)
+        for _ in range(2):
+            command = ["kernelfit", "analyze", path, "-t", "gfx900", "--estimate", "--no-cache"]
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process, Watch(process.pid) as watch:
+                if process.wait():
+                    raise SystemExit("kernelfit failed")
+            runs.append((watch.cpu_seconds, watch.peak_bytes))
+    return min(runs)
 
 
 def main() -> None:
-    gc.disable()
-    print(f"{'shape':26}{'us each':>8}{'time':>8}{'memory':>8}")
+    print(f"{'shape':20}{'seconds':>8}{'MB':>6}{'time':>8}{'memory':>8}")
     for shape, piece in PIECES.items():
-        (small_seconds, small_peak), (seconds, peak) = (measure(job(piece, size)) for size in (SMALL, LARGE))
-        print(f"{shape:26}{seconds / LARGE * 1e6:8.1f}{seconds / small_seconds:7.1f}x{peak / small_peak:7.1f}x")
+        (small_seconds, small_peak), (seconds, peak) = (cost(kernel(piece, size)) for size in (SMALL, LARGE))
+        ratios = f"{seconds / small_seconds:7.1f}x{peak / small_peak:7.1f}x"
+        print(f"{shape:20}{seconds:8.1f}{peak / MEGABYTE:6.0f}{ratios}", flush=True)
 
 
 if __name__ == "__main__":
