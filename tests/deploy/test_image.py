@@ -117,4 +117,5 @@ def test_two_replicas_behind_haproxy_share_a_cache_and_survive_a_stop(image):
             first.get_wrapped_container().stop()
             assert [registers(count) for count in range(51, 55)] == [51, 52, 53, 54]
     assert all('method="Analyze"' in text for text in metrics)
-    assert sum(bool(re.search(r"^kernelfit_job_seconds_count\S* [1-9]", text, re.MULTILINE)) for text in metrics) == 1
+    shared_hit = re.compile(r'^kernelfit_cache_lookups_total{cache="shared",result="hit"} [1-9]', re.MULTILINE)
+    assert sum(bool(shared_hit.search(text)) for text in metrics) == 1
