@@ -80,8 +80,7 @@ def usage_of(report: report_pb2.Report, target: Target) -> Usage:
             vector = min(charged, target.max_vector_registers)
     scalar = resources.scalar_registers
     if not resources.HasField("scalar_registers") and isinstance(target, GcnTarget):
-        nameable = target.fixed_scalar_registers or target.addressable_scalar_registers + target.extra_scalar_registers
-        scalar = min(resources.allocated_scalar_registers, nameable)
+        scalar = min(resources.allocated_scalar_registers, target.max_scalar_registers)
     return Usage(
         workgroup_size=launch.workgroup_size,
         vector_registers=vector,

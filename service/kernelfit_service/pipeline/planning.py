@@ -21,7 +21,6 @@ from kernelfit_service.targets import EvergreenTarget, GcnTarget, MaliTarget, Ta
 from kernelfit_service.v1.job_pb2 import STAGE_COMPILE, STAGE_ESTIMATE, JobOutput, Stage
 
 _OPTNONE = re.compile(r"\n(attributes #\d+ = [^\n]*?) noinline([^\n]*?) optnone")
-_MOST_NAMES = 4
 _POINTER_ON_THE_STACK = " = alloca ptr"
 
 
@@ -109,11 +108,13 @@ class _Plan:
     def jobs(self, stage: Stage.ValueType, kernels: list[str]) -> Iterator[JobOutput]:
         ir = self._prepared(stage)
         splitter = Splitter(self._module if ir == self._ir else llvm_text.Module(ir))
-        owed = {kernel: self._owed(kernel, splitter) for kernel in kernels}
-        if self._refuses_unresolved:
-            for kernel in kernels:
-                if missing := self._missing(kernel, splitter):
-                    yield from failed(owed.pop(kernel), _unresolved(missing))
+        owed = {}
+        for kernel in kernels:
+            missing = self._missing(kernel, splitter)
+            if missing and self._refuses_unresolved:
+                yield from failed(self._owed(kernel, missing), _unresolved(missing))
+            else:
+                owed[kernel] = self._owed(kernel, missing)
         if stage == STAGE_ESTIMATE:
             parts = [splitter.part([kernel]) for kernel in owed]
         elif self._work.options.rewrite and owed:
@@ -144,7 +145,7 @@ class _Plan:
         if not target.compilable and not self._work.options.compiler:
             raise CompileError(f"the built-in LLVM no longer knows {target.id}: use --estimate, or an older --compiler")
 
-    def _owed(self, kernel: str, splitter: Splitter) -> list[Report]:
+    def _owed(self, kernel: str, missing: list[str]) -> list[Report]:
         reports = [_owed(self._known, kernel, target) for target in self._group]
         for report in reports:
             if self._made_for:
@@ -154,7 +155,7 @@ class _Plan:
                 )
             if self._work.options.optimize:
                 report.notes.append("LLVM's -O3 optimiser ran first.")
-            if missing := self._missing(kernel, splitter):
+            if missing:
                 report.warnings.append(f"It calls {_called(missing)}, which the input lacks: the counts are a floor.")
         return reports
 
@@ -174,5 +175,4 @@ def _unresolved(missing: list[str]) -> CompileError:
 
 
 def _called(symbols: list[str]) -> str:
-    names = dict.fromkeys(demangled(symbol).partition("(")[0] or symbol for symbol in symbols)
-    return listed(list(names), _MOST_NAMES)
+    return listed(demangled(symbol).partition("(")[0] or symbol for symbol in symbols)

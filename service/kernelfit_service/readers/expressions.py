@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable
 
+from kernelfit_service.engines.occupancy.residency import Usage, vector_charge
 from kernelfit_service.targets import GcnTarget
 
 _ASSIGNMENT = re.compile(r'\n[ \t]*\.set[ \t]+("(?:[^"\\\n]|\\.)*+"|[^\s,"]++), *([^\n]*)')
@@ -75,7 +76,8 @@ class Symbols:
             case "max" | "or", _:
                 return max(arguments)
             case "totalnumvgprs", [agprs, vgprs]:
-                return vgprs + -vgprs % 4 + agprs if agprs and target.unified_vector_file else max(agprs, vgprs)
+                usage = Usage(workgroup_size=1, vector_registers=vgprs, accumulation_registers=agprs)
+                return int(vector_charge(target, usage))
             case "extrasgprs", [vcc, flat_scratch, xnack]:
                 if target.generation < 8:
                     return 4 if flat_scratch else 2 * vcc

@@ -75,6 +75,11 @@ class GcnTarget(Target):
     # A chip for which LLVM has the same features and scheduling model, and so emits the same code.
     same_code_as: str = ""
 
+    @property
+    def max_scalar_registers(self) -> int:
+        """The most SGPRs that a wave can have in total."""
+        return self.fixed_scalar_registers or self.addressable_scalar_registers + self.extra_scalar_registers
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EvergreenTarget(Target):

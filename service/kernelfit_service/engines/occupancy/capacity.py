@@ -103,7 +103,7 @@ def _gcn(target: GcnTarget, wave_size: int, cu_mode: bool, trap_handler: bool) -
 
 
 def _gcn_scalar_registers(target: GcnTarget, simds: int, trap_handler: bool) -> Staircase:
-    most = target.fixed_scalar_registers or target.addressable_scalar_registers + target.extra_scalar_registers
+    most = target.max_scalar_registers
     if not target.scalar_file:
         return Staircase.of([(most, UNLIMITED)])
     reserved = target.trap_handler_scalar_registers if trap_handler else 0
